@@ -1,0 +1,174 @@
+import { z } from 'zod';
+import { UsageError } from './errors.js';
+
+/** What `createFreshet` takes. docs/configuration.md gives the environment variable for each. */
+export interface FreshetConfig {
+  /** PostgreSQL 15 or later. */
+  databaseUrl: string;
+  /** Connections to PostgreSQL from this process. Default 10. */
+  databasePoolSize?: number;
+  /** Turn off behind a pooler that rejects named prepared statements. Default true. */
+  preparedStatements?: boolean;
+  /** Redis 7 or later, or Valkey. Without it, delivery is by pull. */
+  redisUrl?: string;
+  /** Takes `redisUrl` as a seed node of a Redis Cluster. */
+  redisCluster?: boolean;
+  /** An HS256 secret of 32 characters or more. Serving the API needs this or `jwksUrl`. */
+  jwtSecret?: string;
+  /** An identity provider's key set. Needs `jwtIssuer` and `jwtAudience`. */
+  jwksUrl?: string;
+  jwtIssuer?: string;
+  jwtAudience?: string;
+  /** Default 127.0.0.1. */
+  host?: string;
+  /** Default 4000; 0 takes a free port. */
+  port?: number;
+  /** Whether this process serves the API, does the background work, or both (the default). */
+  role?: 'all' | 'api' | 'worker';
+  /** Default `hybrid`. */
+  delivery?: 'hybrid' | 'push' | 'pull';
+  /** Entries cached for each reader. It never limits history. Default 800. */
+  inboxSize?: number;
+  /** In hybrid, an author with more followers than this is always pulled. Default 1000. */
+  pushLimit?: number;
+  /** The newest log entries that each node keeps in memory. Default 100,000. */
+  recentEntries?: number;
+  /** Roughly how much memory each node gives to cached posts, users and follows. Default 256. */
+  cacheMb?: number;
+  /** How long the log is kept, and so how far back a subscription can resume. Default 30. */
+  retentionDays?: number;
+  /** Posts in each pool of recommendations. Default 100,000. */
+  recommendationPoolSize?: number;
+  /** Operations a minute for each user, across all nodes. Default 6000 reads and 600 writes. */
+  rateLimit?: 'off' | { reads?: number; writes?: number };
+  /** Origins whose pages may call the API. Default `['*']`: tokens are never sent ambiently. */
+  corsOrigins?: string[];
+  /** Default true. */
+  introspection?: boolean;
+  /** Default `info`. */
+  logLevel?: 'trace' | 'debug' | 'info' | 'warn' | 'error' | 'silent';
+}
+
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.int({ error }).min(min, error).max(max, error);
+};
+const url = (...schemes: string[]) =>
+  z
+    .string({ error: 'is required' })
+    .regex(new RegExp(`^(${schemes.join('|')})://`), `must be a URL that starts with ${schemes[0]}://`);
+const oneOf = <const Values extends readonly [string, ...string[]]>(...values: Values) =>
+  z.enum(values, { error: `must be one of ${values.join(', ')}` });
+const flag = z.boolean({ error: 'must be true or false' });
+
+const settings = z.strictObject({
+  databaseUrl: url('postgresql', 'postgres'),
+  databasePoolSize: whole(1, 1000).default(10),
+  preparedStatements: flag.default(true),
+  redisUrl: url('redis', 'rediss').optional(),
+  redisCluster: flag.default(false),
+  jwtSecret: z.string().min(32, 'must have 32 characters or more').optional(),
+  jwksUrl: url('https', 'http').refine(URL.canParse.bind(URL), 'must be a URL').optional(),
+  jwtIssuer: z.string().optional(),
+  jwtAudience: z.string().optional(),
+  host: z.string().default('127.0.0.1'),
+  port: whole(0, 65_535).default(4000),
+  role: oneOf('all', 'api', 'worker').default('all'),
+  delivery: oneOf('hybrid', 'push', 'pull').default('hybrid'),
+  inboxSize: whole(1, 100_000).default(800),
+  pushLimit: whole(0, 2 ** 31 - 1).default(1000),
+  recentEntries: whole(0, 10_000_000).default(100_000),
+  cacheMb: whole(1, 65_536).default(256),
+  retentionDays: whole(1, 365).default(30),
+  recommendationPoolSize: whole(1, 1_000_000).default(100_000),
+  rateLimit: z
+    .union(
+      [
+        z.literal('off'),
+        z.strictObject({ reads: whole(1, 1e9).default(6000), writes: whole(1, 1e9).default(600) }),
+      ],
+      { error: 'must be off, or operations a minute such as reads=6000,writes=600' },
+    )
+    .prefault({}),
+  corsOrigins: z
+    .array(
+      z.string().regex(/^(\*|[a-z][\w+.-]*:\/\/[^/\s]+)$/, 'must list origins such as https://app.example'),
+    )
+    .default(['*']),
+  introspection: flag.default(true),
+  logLevel: oneOf('trace', 'debug', 'info', 'warn', 'error', 'silent').default('info'),
+}) satisfies z.ZodType<unknown, FreshetConfig>;
+
+/** The settings, checked and with their defaults. */
+export type Config = z.output<typeof settings>;
+type Setting = keyof Config;
+
+const asText = (text: string) => text;
+const asFlag = (text: string) => ({ true: true, false: false })[text.toLowerCase()] ?? text;
+const asList = (text: string) => text.split(',').map((item) => item.trim());
+const asRates = (text: string) =>
+  text === 'off'
+    ? text
+    : Object.fromEntries(
+        asList(text)
+          .map((rate) => rate.split('='))
+          .map(([name = '', count]) => [name, Number(count)]),
+      );
+
+export const VARIABLES: Record<Setting, [name: string, read: (text: string) => unknown]> = {
+  databaseUrl: ['DATABASE_URL', asText],
+  databasePoolSize: ['FRESHET_DATABASE_POOL_SIZE', Number],
+  preparedStatements: ['FRESHET_PREPARED_STATEMENTS', asFlag],
+  redisUrl: ['REDIS_URL', asText],
+  redisCluster: ['FRESHET_REDIS_CLUSTER', asFlag],
+  jwtSecret: ['FRESHET_JWT_SECRET', asText],
+  jwksUrl: ['FRESHET_JWKS_URL', asText],
+  jwtIssuer: ['FRESHET_JWT_ISSUER', asText],
+  jwtAudience: ['FRESHET_JWT_AUDIENCE', asText],
+  host: ['HOST', asText],
+  port: ['PORT', Number],
+  role: ['FRESHET_ROLE', asText],
+  delivery: ['FRESHET_DELIVERY', asText],
+  inboxSize: ['FRESHET_INBOX_SIZE', Number],
+  pushLimit: ['FRESHET_PUSH_LIMIT', Number],
+  recentEntries: ['FRESHET_RECENT_ENTRIES', Number],
+  cacheMb: ['FRESHET_CACHE_MB', Number],
+  retentionDays: ['FRESHET_RETENTION_DAYS', Number],
+  recommendationPoolSize: ['FRESHET_RECOMMENDATION_POOL_SIZE', Number],
+  rateLimit: ['FRESHET_RATE_LIMIT', asRates],
+  corsOrigins: ['FRESHET_CORS_ORIGINS', asList],
+  introspection: ['FRESHET_INTROSPECTION', asFlag],
+  logLevel: ['FRESHET_LOG_LEVEL', asText],
+};
+
+/** Checks settings that a program gives. */
+export function resolveConfig(input: FreshetConfig): Config {
+  return check(input, (setting) => setting);
+}
+
+/** Reads the settings from the environment, where an empty variable counts as unset. */
+export function configFromEnv(env: NodeJS.ProcessEnv, overrides: Partial<FreshetConfig> = {}): Config {
+  const input: Record<string, unknown> = {};
+  for (const [setting, [name, read]] of Object.entries(VARIABLES)) {
+    const text = env[name];
+    if (text) input[setting] = read(text);
+  }
+  return check({ ...input, ...overrides }, (setting) => VARIABLES[setting][0]);
+}
+
+function check(input: unknown, nameOf: (setting: Setting) => string): Config {
+  const { data: config, error } = settings.safeParse(input);
+  if (error) {
+    const problems = error.issues.map(({ path: [setting], message }) =>
+      setting ? `${nameOf(setting as Setting)} ${message}.` : `${message}.`,
+    );
+    throw new UsageError(problems.join('\n'));
+  }
+  if (config.jwksUrl && !(config.jwtIssuer && config.jwtAudience)) {
+    throw new UsageError(
+      `${nameOf('jwksUrl')} needs ${nameOf('jwtIssuer')} and ${nameOf('jwtAudience')}, ` +
+        'or tokens that the provider made for other applications would pass.',
+    );
+  }
+  return config.redisUrl ? config : { ...config, delivery: 'pull' };
+}
