@@ -1,0 +1,16 @@
+// `npm start`: `freshet dev` on the sources as they are now, with a Redis unpacked first if none is installed.
+import { delimiter, dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { quickBuild } from './quick-build.js';
+import { locateRedis } from './servers.js';
+
+if (!process.env.REDIS_URL) {
+  try {
+    process.env.PATH = [process.env.PATH, dirname(await locateRedis())].join(delimiter);
+  } catch (error) {
+    console.error((error as Error).message);
+  }
+}
+
+process.argv.splice(2, 0, 'dev');
+await import(pathToFileURL(await quickBuild()).href);

@@ -1,0 +1,33 @@
+import { configFromEnv, type Config, type FreshetConfig } from '../config.js';
+import { withCleanup, type Defer } from '../dev/cleanup.js';
+import { dataDirOf } from '../dev/data-dir.js';
+import { migrate } from '../postgres/migrate.js';
+import type { Postgres } from '../postgres/postgres.js';
+import { createLogger } from '../runtime/logger.js';
+
+/** Runs `work` on the command's database, migrated, and then closes everything. The pool may have one connection. */
+export function withDatabase<T>(work: (postgres: Postgres, config: Config) => Promise<T>): Promise<T> {
+  return withCleanup(async (defer) => {
+    const config = configFromEnv(process.env, await openDatabase(defer));
+    await migrate(config.databaseUrl);
+    const { Postgres } = await import('../postgres/postgres.js');
+    // Standard output may be carrying an export.
+    const postgres = new Postgres(config, createLogger(config.logLevel, process.stderr));
+    defer(() => postgres.close());
+    return work(postgres, config);
+  });
+}
+
+/** Opens `dev`'s embedded database unless DATABASE_URL is set. Returns the settings that this overrides. */
+export async function openDatabase(defer: Defer): Promise<Partial<FreshetConfig>> {
+  // A bad setting should fail before anything is created.
+  configWithoutDatabase();
+  if (process.env.DATABASE_URL) return {};
+  const { openEmbeddedPostgres } = await import('../dev/embedded-postgres.js');
+  return openEmbeddedPostgres(dataDirOf(process.env), defer);
+}
+
+/** The settings, checked, for a command that has no database or has yet to open it. */
+export function configWithoutDatabase(): Omit<Config, 'databaseUrl'> {
+  return configFromEnv({ ...process.env, DATABASE_URL: process.env.DATABASE_URL || 'postgresql://' });
+}

@@ -1,0 +1,38 @@
+import { Command, Option } from 'commander';
+import { configFromEnv, type Config } from '../config.js';
+import { UsageError } from '../errors.js';
+import { createLogger } from '../runtime/logger.js';
+import { stopRequested } from './signals.js';
+
+export function serveCommand(): Command {
+  return new Command('serve')
+    .summary('run in production')
+    .description(
+      'Applies migrations, then runs the API and the background work. Needs DATABASE_URL, and ' +
+        'FRESHET_JWT_SECRET or FRESHET_JWKS_URL. Without REDIS_URL, delivery is by pull.',
+    )
+    .addOption(
+      new Option(
+        '--role <role>',
+        'run only the API, or only the background work (default: FRESHET_ROLE, or all)',
+      ).choices(['all', 'api', 'worker']),
+    )
+    .action(async (options: Partial<Pick<Config, 'role'>>) => {
+      const config = configFromEnv(process.env, options);
+      // A worker checks no tokens.
+      if (config.role !== 'worker' && !config.jwtSecret && !config.jwksUrl) {
+        throw new UsageError(
+          'Set FRESHET_JWT_SECRET (32 characters or more) or FRESHET_JWKS_URL: Freshet needs a key to check tokens.',
+        );
+      }
+
+      const stopping = stopRequested();
+      const { startApp } = await import('../app.js');
+      const app = await startApp(config);
+      // Whatever the log level: with PORT=0, nothing else tells the address.
+      const { role, delivery } = config;
+      createLogger('info').info({ url: app.url, role, delivery }, `Freshet is ready at ${app.url}`);
+      await stopping;
+      await app.close();
+    });
+}

@@ -1,0 +1,94 @@
+const { GraphiQL, graphqlWs, React, ReactDOM } = window;
+
+const SIGNED_OUT = {
+  id: '',
+  headers: {},
+  tabs: [
+    {
+      query: `# Without a token, only public profiles and posts can be read. To sign in, put this under Headers:
+#   { "Authorization": "Bearer <token>" }
+query Viewer {
+  viewer {
+    handle
+  }
+}
+`,
+    },
+  ],
+};
+
+const endpoint = location.origin + location.pathname;
+const overHttp = GraphiQL.createFetcher({ url: endpoint, enableIncrementalDelivery: false });
+
+function fetcher(request, options = {}) {
+  const { documentAST, headers = {} } = options;
+  const operation = documentAST && GraphiQL.GraphQL.getOperationAST(documentAST, request.operationName);
+  return operation?.operation === 'subscription' ? overSocket(request, headers) : overHttp(request, options);
+}
+
+/** A socket for each run, since a socket signs in once and the headers may have been edited since. */
+function overSocket(request, headers) {
+  const [, authorization] = Object.entries(headers).find(([name]) => /^authorization$/i.test(name)) ?? [];
+  const client = graphqlWs.createClient({
+    url: endpoint.replace(/^http/, 'ws'),
+    connectionParams: { authorization },
+    // A retry would send the first cursor again, and hide a refused token behind a long wait.
+    retryAttempts: 0,
+  });
+  return {
+    subscribe(observer) {
+      const unsubscribe = client.subscribe(request, {
+        next: (result) => observer.next(result),
+        complete: () => observer.complete(),
+        error: (error) => observer.error(error instanceof Event ? socketError(error) : error),
+      });
+      return { unsubscribe };
+    },
+  };
+}
+
+function socketError({ code, reason }) {
+  return { message: code ? `The socket closed with ${code} ${reason}` : 'The socket could not connect.' };
+}
+
+/** GraphiQL stores the tabs but not their headers. This gives restored tabs the session's fresh ones. */
+function storageFor(id, headers) {
+  const keyOf = (name) => `freshet:${id}:${name}`;
+  const ownKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(keyOf('')));
+  return {
+    getItem(name) {
+      const stored = localStorage.getItem(keyOf(name));
+      if (name !== 'graphiql:tabState' || !stored) return stored;
+      const state = JSON.parse(stored);
+      return JSON.stringify({
+        ...state,
+        tabs: state.tabs.map((tab) => ({ ...tab, headers: tab.headers ?? headers })),
+      });
+    },
+    setItem: (name, value) => localStorage.setItem(keyOf(name), value),
+    removeItem: (name) => localStorage.removeItem(keyOf(name)),
+    clear: () => ownKeys().forEach((key) => localStorage.removeItem(key)),
+    get length() {
+      return ownKeys().length;
+    },
+  };
+}
+
+async function loadSession(path) {
+  const response = path && (await fetch(path));
+  return response?.ok ? response.json() : SIGNED_OUT;
+}
+
+const root = document.getElementById('graphiql');
+const session = await loadSession(root.dataset.session);
+const headers = JSON.stringify(session.headers, null, 2);
+
+ReactDOM.createRoot(root).render(
+  React.createElement(GraphiQL, {
+    fetcher,
+    defaultHeaders: headers,
+    defaultTabs: session.tabs.map((tab) => ({ ...tab, headers })),
+    defaultEditorToolsVisibility: true,
+    storage: storageFor(session.id, headers),
+  }),
+);

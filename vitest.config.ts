@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+
+// These need Chromium or a registry, so each has a command of its own: `vitest run --mode browser`.
+const APART = ['browser', 'package'];
+
+export default defineConfig(({ mode }) => ({
+  // TypeGraphQL uses legacy decorators.
+  oxc: { decorator: { legacy: true } },
+  // Without this, sources load graphql's ES module while libraries load its CommonJS: two copies.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  test: {
+    include: [APART.includes(mode) ? `test/${mode}/**/*.test.ts` : 'test/**/*.test.ts'],
+    exclude: APART.filter((suite) => suite !== mode).map((suite) => `test/${suite}/**`),
+    globalSetup: 'test/support/global-setup.ts',
+    // Tests spend much of their time waiting on servers, so no core is kept back.
+    maxWorkers: '100%',
+    // These only end a test that hangs: none asserts a time, and machines can be slow or busy.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    teardownTimeout: 60_000,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+  },
+}));
