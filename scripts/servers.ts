@@ -1,6 +1,6 @@
 // Finds the servers that a checkout needs, and unpacks missing ones into .servers/ without changing the
 // system. The installed package does not hold this file: it never downloads anything.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findProgram, findRedis } from '../src/dev/programs.js';
@@ -15,6 +15,7 @@ export async function locateRedis(): Promise<string> {
     unpack({
       name: 'Redis',
       program: 'redis-server',
+      minVersion: 7,
       condaPackage: 'redis-server',
       debianPackage: 'redis-server',
       brewPackage: 'redis',
@@ -35,9 +36,18 @@ export async function locatePostgres(): Promise<string> {
     (await unpack({
       name: 'PostgreSQL',
       program: 'postgres',
+      minVersion: 15,
       condaPackage: 'postgresql>=15',
       debianPackage: 'postgresql',
       brewPackage: 'postgresql',
+      owner: postgresOwner(),
     }));
   return dirname(realpathSync(program));
+}
+
+/** Whom to run PostgreSQL as, if not this user: it refuses to run as root. */
+export function postgresOwner(): { uid: number; gid: number } | undefined {
+  if (process.getuid?.() !== 0) return undefined;
+  const idOf = (flag: string) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
+  return { uid: idOf('-u'), gid: idOf('-g') };
 }

@@ -1,10 +1,20 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { tryLock } from '../src/dev/lock.js';
-import { findProgram } from '../src/dev/programs.js';
+import { findProgram, majorVersionOf } from '../src/dev/programs.js';
 import { UsageError } from '../src/errors.js';
 
 const SERVERS = fileURLToPath(new URL('../.servers/', import.meta.url));
@@ -13,9 +23,12 @@ const DOWNLOAD_TIMEOUT_MS = 600_000;
 export interface Server {
   name: string;
   program: string;
+  minVersion: number;
   condaPackage: string;
   debianPackage: string;
   brewPackage: string;
+  /** Who runs it, if not this user. */
+  owner?: { uid: number; gid: number };
 }
 
 /** The path of a server's program under .servers/, which is downloaded the first time. */
@@ -34,9 +47,10 @@ export async function unpack(server: Server): Promise<string> {
       if (!findProgram(tool)) continue;
       console.error(`${server.name} is not installed. Unpacking it into .servers/ with ${tool}.`);
       try {
-        rmSync(prefix, { recursive: true, force: true });
-        fetch(server, prefix);
-        run(program, ['--version']);
+        fetch(server, makeRoom(prefix, server.owner));
+        if (majorVersionOf(program) < server.minVersion) {
+          throw new Error(`it has no working ${server.name} ${server.minVersion} or later.`);
+        }
         writeFileSync(finished, '');
         return program;
       } catch (error) {
@@ -52,6 +66,20 @@ export async function unpack(server: Server): Promise<string> {
       ? `brew install ${server.brewPackage}`
       : `sudo apt-get update && sudo apt-get install ${server.debianPackage}`;
   throw new UsageError(`${server.name} is missing and could not be unpacked. Install it with: ${line}`);
+}
+
+/**
+ * Makes `prefix` anew, and returns where its files go. If the user who runs the server cannot enter the
+ * checkout (under /root, say), that is a temporary folder which `prefix` links to: conda's programs
+ * cannot be moved afterwards.
+ */
+function makeRoom(prefix: string, owner: Server['owner']): string {
+  rmSync(prefix, { recursive: true, force: true });
+  if (spawnSync('/bin/sh', ['-c', 'cd "$0"', SERVERS], { ...owner, cwd: '/' }).status === 0) return prefix;
+  const outside = mkdtempSync(join(tmpdir(), 'freshet-server-'));
+  chmodSync(outside, 0o755);
+  symlinkSync(join(outside, 'files'), prefix);
+  return join(outside, 'files');
 }
 
 function fromConda({ condaPackage }: Server, prefix: string): void {

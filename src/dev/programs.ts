@@ -28,7 +28,8 @@ function isExecutable(path: string): boolean {
   }
 }
 
-function majorVersionOf(path: string): number {
+/** Zero for a program that does not run. */
+export function majorVersionOf(path: string): number {
   const { stdout, status } = spawnSync(path, ['--version'], { encoding: 'utf8' });
   return status === 0 ? Number(/\d+/.exec(stdout)?.[0]) : 0;
 }

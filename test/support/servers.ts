@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Redis } from 'ioredis';
-import { locatePostgres, locateRedis } from '../../scripts/servers.js';
+import { locatePostgres, locateRedis, postgresOwner } from '../../scripts/servers.js';
 import { startChildServer, type ChildServer } from '../../src/dev/child-server.js';
 import { freePort } from '../../src/dev/ports.js';
 
@@ -44,7 +44,7 @@ export async function startPostgres({
 }: { settings?: Record<string, string> } = {}): Promise<PostgresServer> {
   const bin = await locatePostgres();
   const dir = await mkdtemp(join(tmpdir(), 'freshet-postgres-'));
-  const owner = await postgresOwner();
+  const owner = postgresOwner();
   if (owner) await chown(dir, owner.uid, owner.gid);
   const options = { ...owner, cwd: dir };
   const layout = ['--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync'];
@@ -131,13 +131,6 @@ async function until(client: Redis, [command, ...args]: string[], pattern: RegEx
     if (Date.now() > deadline) throw new Error(`The Redis Cluster never showed ${pattern}.`);
     await sleep(50);
   }
-}
-
-/** PostgreSQL refuses to run as root. */
-async function postgresOwner(): Promise<{ uid: number; gid: number } | undefined> {
-  if (process.getuid?.() !== 0) return undefined;
-  const idOf = async (flag: string) => Number((await run('id', [flag, 'nobody'])).stdout);
-  return { uid: await idOf('-u'), gid: await idOf('-g') };
 }
 
 async function restartable<How>(kind: {
