@@ -1,0 +1,174 @@
+// The export format, which docs/import-export.md describes. Released names never change: a later version may
+// add record types and fields, and must still restore every earlier one.
+import { handleKey } from '../../users/handles.js';
+
+export const FORMAT = 'freshet';
+export const VERSION = 1;
+
+export type Fields = Record<string, unknown>;
+
+/** One type of record, and the table that it stands for. */
+export interface RecordType {
+  type: string;
+  table: string;
+  /** Each field's column. */
+  fields: Record<string, string>;
+  orderBy: string;
+  /** What to read, if not the table as it stands. */
+  source?: string;
+  /** The rows that belong in the export of user `$1`. Without it, none do. */
+  own?: string;
+  /** Fields that are for the operator, and stay out of a user's export. */
+  internal?: string[];
+  /** Columns that a restore works out from the fields. */
+  derived?: Record<string, (fields: Fields) => unknown>;
+}
+
+const pair = { followerId: 'follower_id', followeeId: 'followee_id', position: 'position' };
+const aimed = { userId: 'user_id', targetId: 'target_id', position: 'position' };
+
+export const RECORD_TYPES: RecordType[] = [
+  {
+    type: 'user',
+    table: 'users',
+    fields: {
+      id: 'id',
+      externalId: 'external_id',
+      handle: 'handle',
+      name: 'name',
+      avatarUrl: 'avatar_url',
+      data: 'data',
+      adminData: 'admin_data',
+      isPrivate: 'is_private',
+      isRecommendable: 'is_recommendable',
+      followerCount: 'follower_count',
+      followingCount: 'following_count',
+      createdAt: 'created_at',
+      deletedAt: 'deleted_at',
+    },
+    orderBy: 'id',
+    own: 'id = $1',
+    internal: ['isRecommendable'],
+    derived: { handle_key: ({ handle, deletedAt }) => (deletedAt ? null : handleKey(String(handle))) },
+  },
+  {
+    type: 'erasedUser',
+    table: 'erased_subjects',
+    fields: { externalIdSha256: 'digest' },
+    source: `(SELECT encode(digest, 'hex') AS digest FROM erased_subjects)`,
+    orderBy: 'digest',
+    derived: { digest: ({ externalIdSha256 }) => `\\x${String(externalIdSha256)}` },
+  },
+  {
+    type: 'follow',
+    table: 'follows',
+    fields: pair,
+    orderBy: 'follower_id, followee_id',
+    own: '$1 IN (follower_id, followee_id)',
+  },
+  {
+    type: 'followRequest',
+    table: 'follow_requests',
+    fields: pair,
+    orderBy: 'follower_id, followee_id',
+    own: '$1 IN (follower_id, followee_id)',
+  },
+  { type: 'block', table: 'blocks', fields: aimed, orderBy: 'user_id, target_id', own: 'user_id = $1' },
+  { type: 'mute', table: 'mutes', fields: aimed, orderBy: 'user_id, target_id', own: 'user_id = $1' },
+  {
+    type: 'post',
+    table: 'posts',
+    fields: {
+      id: 'id',
+      authorId: 'author_id',
+      kind: 'kind',
+      text: 'text',
+      media: 'media',
+      data: 'data',
+      mentionIds: 'mention_ids',
+      replyToId: 'reply_to_id',
+      replyToAuthorId: 'reply_to_author_id',
+      recommendationWeight: 'weight',
+      externalId: 'external_id',
+      idempotencyKey: 'idempotency_key',
+      inputDigest: 'input_digest',
+      createdAt: 'created_at',
+      editedAt: 'edited_at',
+      deletedAt: 'deleted_at',
+    },
+    orderBy: 'id',
+    own: 'author_id = $1 AND deleted_at IS NULL',
+    internal: ['recommendationWeight', 'inputDigest'],
+  },
+  {
+    type: 'repost',
+    table: 'reposts',
+    fields: { id: 'id', userId: 'user_id', postId: 'post_id', postAuthorId: 'author_id' },
+    orderBy: 'id',
+    own: 'user_id = $1',
+  },
+  {
+    type: 'like',
+    table: 'likes',
+    fields: { userId: 'user_id', postId: 'post_id', position: 'position' },
+    orderBy: 'user_id, post_id',
+    own: 'user_id = $1',
+  },
+  {
+    type: 'postCounts',
+    table: 'post_counts',
+    fields: { postId: 'post_id', likeCount: 'likes', repostCount: 'reposts', replyCount: 'replies' },
+    source: `(SELECT post_id, sum(likes) AS likes, sum(reposts) AS reposts, sum(replies) AS replies
+              FROM (SELECT post_id, likes, reposts, replies FROM post_counts
+                    UNION ALL SELECT post_id, likes, reposts, replies FROM count_changes) parts
+              GROUP BY post_id)`,
+    orderBy: 'post_id',
+    own: 'post_id IN (SELECT id FROM posts WHERE author_id = $1 AND deleted_at IS NULL)',
+  },
+  {
+    type: 'readMarker',
+    table: 'read_markers',
+    fields: { userId: 'user_id', device: 'device', position: 'position', cursor: 'cursor' },
+    orderBy: 'user_id, device',
+    own: 'user_id = $1',
+  },
+  {
+    type: 'pendingNotification',
+    table: 'notification_outbox',
+    fields: { kind: 'kind', recipientId: 'recipient_id', actorId: 'actor_id', postId: 'post_id' },
+    orderBy: 'id',
+  },
+];
+
+/** Only in a user's export: the public names behind the ids in it. */
+export const PROFILE: RecordType = {
+  type: 'profile',
+  table: 'users',
+  fields: { id: 'id', handle: 'handle' },
+  orderBy: 'id',
+  own: `id <> $1 AND deleted_at IS NULL AND id IN (
+    SELECT unnest(ARRAY[follower_id, followee_id]) FROM follows WHERE $1 IN (follower_id, followee_id)
+    UNION SELECT unnest(ARRAY[follower_id, followee_id]) FROM follow_requests WHERE $1 IN (follower_id, followee_id)
+    UNION SELECT target_id FROM blocks WHERE user_id = $1
+    UNION SELECT target_id FROM mutes WHERE user_id = $1
+    UNION SELECT author_id FROM reposts WHERE user_id = $1
+    UNION SELECT unnest(mention_ids || reply_to_author_id) FROM posts WHERE author_id = $1 AND deleted_at IS NULL)`,
+};
+
+/** The header's `counters`, and their sequences. They go along so that no id is ever given out twice. */
+export const COUNTERS: Record<string, string> = { user: 'users_id_seq' };
+
+/** The tables, columns and sequences that an export leaves out, and why it can. */
+export const LEFT_OUT: Record<string, string> = {
+  _prisma_migrations: 'describes the database, not its data',
+  feed_head: 'the header has its position, and the rest belongs to one database',
+  feed_events: 'timelines are read from posts and reposts; subscribers get a reset',
+  authors: 'worked out again from posts and reposts',
+  'users.relations_version': 'proves caches current, and those do not go along',
+  count_changes: 'added into postCounts',
+  count_changes_id_seq: 'orders rows that do not go along',
+  'post_counts.version': 'tells running nodes what changed',
+  post_counts_version_seq: 'the same',
+  'notification_outbox.id': 'only an order, which the file keeps',
+  notification_outbox_id_seq: 'the same',
+};

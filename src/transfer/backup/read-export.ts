@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { UsageError } from '../../errors.js';
+import { splitLines } from '../files/text.js';
+import { shown } from '../values.js';
+import { type Fields, FORMAT, RECORD_TYPES, type RecordType, VERSION } from './format.js';
+
+const header = z.object({
+  scope: z.literal('all'),
+  position: z.int().min(0),
+  counters: z.record(z.string(), z.int().min(0)),
+});
+export type Header = z.output<typeof header>;
+
+/** Consecutive records of one type. */
+export interface Run {
+  type: RecordType;
+  records: Fields[];
+  firstLine: number;
+  lastLine: number;
+}
+
+const MAX_RUN_LENGTH = 2 ** 20;
+const TYPES = new Map(RECORD_TYPES.map((type) => [type.type, type]));
+
+/** Passes an export's records to `onRun`, and returns its header once the file has proved whole. */
+export async function readExport(
+  text: AsyncIterable<string>,
+  onRun: (run: Run) => Promise<void>,
+): Promise<Header & { records: number }> {
+  let start: Header | undefined;
+  let end: Fields | undefined;
+  let run: Run | undefined;
+  let runLength = 0;
+  let records = 0;
+
+  for await (const [line, json] of splitLines(text)) {
+    if (json.trim() === '') continue;
+    const record = parseObject(json);
+    if (!start) {
+      start = checkHeader(record);
+      continue;
+    }
+    if (!record) throw new UsageError(`Line ${line} is not a JSON object: the file is cut short or damaged.`);
+    if (end) throw new UsageError(`Line ${line} comes after the end record.`);
+    const type = record.type === 'end' ? undefined : checkRecord(record, line);
+    if (run && (run.type !== type || runLength > MAX_RUN_LENGTH)) {
+      await onRun(run);
+      run = undefined;
+      runLength = 0;
+    }
+    if (!type) {
+      end = record;
+      continue;
+    }
+    run ??= { type, records: [], firstLine: line, lastLine: line };
+    run.records.push(record);
+    run.lastLine = line;
+    runLength += json.length;
+    records++;
+  }
+
+  if (!start) throw new UsageError('The file is empty.');
+  if (!end) throw new UsageError('The file has no end record: it is cut short.');
+  if (end.records !== records) {
+    throw new UsageError(
+      `The file has ${records} records, but its end record counts ${Number(end.records)}.`,
+    );
+  }
+  return { ...start, records };
+}
+
+function parseObject(json: string): Fields | undefined {
+  try {
+    const value: unknown = JSON.parse(json);
+    return typeof value === 'object' && value !== null ? (value as Fields) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function checkHeader(record: Fields | undefined): Header {
+  if (record?.type !== 'header' || record.format !== FORMAT) {
+    throw new UsageError(
+      'This is not a file from `freshet export`. For follows or posts, use `freshet import`.',
+    );
+  }
+  if (record.version !== VERSION) {
+    throw new UsageError(
+      `The file is in version ${Number(record.version)} of the export format, and this Freshet reads ` +
+        `version ${VERSION}. Restore it with the release that wrote it, or a later one.`,
+    );
+  }
+  if (record.scope === 'user') {
+    throw new UsageError("This is one user's data. Only an export made without --user can be restored.");
+  }
+  const { data, error } = header.safeParse(record);
+  if (error) throw new UsageError(`The header's ${error.issues[0]?.path.join('.')} is missing or damaged.`);
+  return data;
+}
+
+/** What is unknown is refused, since passing over it would lose data without a word. */
+function checkRecord(record: Fields, line: number): RecordType {
+  const name = String(record.type);
+  const type = TYPES.get(name);
+  if (!type) throw new UsageError(`Line ${line} has the unknown record type ${shown(name)}.`);
+  for (const field in record) {
+    if (field === 'type' || Object.hasOwn(type.fields, field)) continue;
+    throw new UsageError(`Line ${line} has the unknown field ${shown(field)}.`);
+  }
+  for (const field in type.fields) {
+    if (!(field in record)) throw new UsageError(`Line ${line} lacks the field ${field}.`);
+  }
+  return type;
+}

@@ -1,0 +1,82 @@
+import pg from 'pg';
+import { UsageError } from '../../errors.js';
+import { Kind } from '../../log/events.js';
+import { type Postgres, type Queryable, statement } from '../../postgres/postgres.js';
+import { COUNTERS, RECORD_TYPES } from './format.js';
+import { readExport, type Run } from './read-export.js';
+
+const TABLES = RECORD_TYPES.map(({ table }) => table);
+// SQLSTATE classes: a bad value, a broken constraint, a value too large to index.
+const BAD_DATA_CODE = /^(22|23|54)/;
+
+const BEGIN = 'BEGIN; SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0';
+const LOCK_HEAD = statement('restore_lock_head', 'SELECT FROM feed_head FOR UPDATE');
+const HAS_DATA = statement(
+  'restore_has_data',
+  `SELECT WHERE ${TABLES.map((table) => `EXISTS (SELECT FROM ${table})`).join(' OR ')}`,
+);
+const FIND_AUTHORS = statement(
+  'restore_authors',
+  'INSERT INTO authors (user_id, last_entry_id) SELECT actor_id, max(id) FROM entries GROUP BY actor_id',
+);
+const RAISE_COUNTER = statement(
+  'restore_counter',
+  'SELECT setval($1::regclass, greatest($2, pg_sequence_last_value($1::regclass), 1))',
+);
+// The new identity makes running nodes drop their caches, and resets the old database's live cursors.
+const MOVE_HEAD = statement(
+  'restore_move_head',
+  `UPDATE feed_head SET last_id = greatest(last_id, $1), floor_id = greatest(last_id, $1), identity = gen_random_uuid()
+   RETURNING feed_ensure_partition(greatest(last_id + 1, feed_clock_ms() * 2048))`,
+);
+const ANNOUNCE = statement(
+  'restore_announce',
+  `SELECT feed_emit(${Kind.historyChanged}, NULL, user_ids => '{}')`,
+);
+const MARK_IMPORT = statement('restore_mark_import', 'UPDATE feed_head SET import_id = last_id');
+const ANALYZE = statement('restore_analyze', `ANALYZE authors, ${TABLES.join(', ')}`);
+
+/** Restores a whole export into an empty database, all or nothing. Returns how many records it had. */
+export function restoreData(postgres: Postgres, text: AsyncIterable<string>): Promise<number> {
+  return postgres.transaction(async (tx) => {
+    // Nobody can create a user while this is held, so the database stays empty.
+    await tx.query(LOCK_HEAD);
+    if ((await tx.query(HAS_DATA)).length > 0) {
+      throw new UsageError(
+        'The database is not empty. Point DATABASE_URL at a new database, or FRESHET_DATA_DIR at a new folder.',
+      );
+    }
+    const { position, counters, records } = await readExport(text, (run) => insert(tx, run));
+    await tx.query(FIND_AUTHORS);
+    await tx.query(ANALYZE);
+    for (const [name, sequence] of Object.entries(COUNTERS)) {
+      const value = counters[name];
+      if (value === undefined) throw new UsageError(`The header's counters.${name} is missing.`);
+      if (value > 0) await tx.query(RAISE_COUNTER, [sequence, value]);
+    }
+    await tx.query(MOVE_HEAD, [position]);
+    await tx.query(ANNOUNCE);
+    await tx.query(MARK_IMPORT);
+    return records;
+  }, BEGIN);
+}
+
+async function insert(tx: Queryable, { type, records, firstLine, lastLine }: Run): Promise<void> {
+  const { table, fields, derived = {} } = type;
+  const [copied, computed] = [Object.entries(fields), Object.entries(derived)];
+  const rows = records.map((record) => {
+    const row: Record<string, unknown> = {};
+    for (const [field, column] of copied) row[column] = record[field];
+    for (const [column, derive] of computed) row[column] = derive(record);
+    return row;
+  });
+  const columns = Object.keys(rows[0] ?? {}).join(', ');
+  const sql = `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM json_populate_recordset(NULL::${table}, $1)`;
+  try {
+    await tx.query(statement(`restore_into_${table}`, sql), [JSON.stringify(rows)]);
+  } catch (error) {
+    if (!(error instanceof pg.DatabaseError && BAD_DATA_CODE.test(error.code ?? ''))) throw error;
+    const place = firstLine === lastLine ? `line ${firstLine}` : `lines ${firstLine} to ${lastLine}`;
+    throw new UsageError(`A ${type.type} record in ${place} is damaged: ${error.message}.`);
+  }
+}

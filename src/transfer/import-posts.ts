@@ -1,0 +1,161 @@
+import { createHash } from 'node:crypto';
+import { webUrl } from '../input.js';
+import { type Postgres, statement } from '../postgres/postgres.js';
+import { EMPTY_POST, newPost, POST_KINDS, type PostKind } from '../posts/input.js';
+import { mentionedKeys } from '../users/handles.js';
+import { DateOrderSurvey } from './date-order.js';
+import { DATE_ORDERS, type DateOrder, namedZone, parseDate, type Zone } from './dates.js';
+import { plainName, type Shape } from './files/columns.js';
+import { openRows, type Row } from './files/rows.js';
+import { withRegularFile } from './files/text.js';
+import {
+  checkFile,
+  type Importer,
+  type ImportOptions,
+  type ImportReport,
+  runImport,
+  type Tally,
+} from './importer.js';
+import type { Batch } from './newcomers.js';
+import { BadRow, checked, readId, shown } from './values.js';
+
+export interface PostImportOptions extends ImportOptions {
+  /** For dates such as 03/04/2024. Without it, the file's other dates must tell. */
+  dateOrder?: DateOrder;
+  /** For dates without an offset. Default UTC. */
+  timeZone?: string;
+}
+
+interface Post {
+  author: string;
+  text: string;
+  dateMs: number;
+  kind: PostKind;
+  mediaUrl: string | null;
+  /** A post has this or a digest. */
+  externalId: string | null;
+  digest: string | null;
+}
+
+const POSTS: Shape = {
+  names: {
+    author: ['author', 'authorid', 'user', 'userid', 'username'],
+    text: ['text', 'content', 'body', 'message'],
+    createdAt: ['createdat', 'created', 'date', 'timestamp'],
+    externalId: ['externalid'],
+    kind: ['kind'],
+    mediaUrl: ['mediaurl'],
+  },
+  requiredCount: 3,
+  looksLikeData: ([, , date = '']) => DATE_ORDERS.some((order) => parseDate(date, order) !== undefined),
+  prose: 'text',
+};
+
+const WRITE = statement<{ counts: Partial<Tally> }>(
+  'import_posts',
+  'SELECT import_posts($1, $5, $2, $3, $4, $6, $7, $8, $9, $10) AS counts',
+);
+const FIND_NEW = statement<{ n: number }>(
+  'import_new_posts',
+  'SELECT n FROM import_new_posts(import_user_ids($1), $2, $3, $4)',
+);
+
+/** Imports a file of posts under their own dates. Safe to repeat, and beside running servers. */
+export async function importPosts(
+  postgres: Postgres,
+  path: string,
+  options: PostImportOptions = {},
+): Promise<ImportReport> {
+  const zone = options.timeZone === undefined ? undefined : namedZone(options.timeZone);
+  return withRegularFile(path, async (source) => {
+    const file = await openRows(source, POSTS, options);
+    const survey = new DateOrderSurvey();
+    await checkFile(file, options, ({ line, values, problem }) => {
+      if (!options.dateOrder && !problem) survey.add(line, values.createdAt ?? '');
+    });
+    const dateOrder = options.dateOrder ?? survey.conclude();
+    const toItems = (values: Row['values']) => {
+      const post = toPost(values, { ...options, dateOrder }, zone);
+      return post instanceof BadRow ? post : [post];
+    };
+    return runImport(postgres, file, { ...postWriter, toItems }, options);
+  });
+}
+
+function toPost(values: Row['values'], options: PostImportOptions, zone: Zone | undefined): Post | BadRow {
+  const author = readId('author', values.author, options.literalIds);
+  if (author instanceof BadRow) return author;
+  const dateMs = readDate(values.createdAt ?? '', options.dateOrder, zone);
+  if (dateMs instanceof BadRow) return dateMs;
+  const text = checked('text', newPost.shape.text, values.text ?? '');
+  if (text instanceof BadRow) return text;
+
+  const url = values.mediaUrl?.trim();
+  const mediaUrl = url ? checked('mediaUrl', webUrl, url) : null;
+  if (mediaUrl instanceof BadRow) return mediaUrl;
+  if (text.trim() === '' && !mediaUrl) return new BadRow(EMPTY_POST.toLowerCase());
+
+  const kindName = values.kind?.trim() ? plainName(values.kind).toUpperCase() : 'TEXT';
+  const kind = POST_KINDS.find((known) => known === kindName);
+  if (!kind) return new BadRow(`kind ${shown(values.kind ?? '')} is not one of ${POST_KINDS.join(', ')}`);
+
+  const externalId = values.externalId?.trim()
+    ? readId('externalId', values.externalId, options.literalIds)
+    : null;
+  if (externalId instanceof BadRow) return externalId;
+  return {
+    author,
+    text,
+    dateMs,
+    kind,
+    mediaUrl,
+    externalId,
+    digest: externalId ? null : digestOf(dateMs, text),
+  };
+}
+
+function readDate(cell: string, order: DateOrder | undefined, zone: Zone | undefined): number | BadRow {
+  if (cell.trim() === '') return new BadRow('createdAt is missing');
+  const dateMs = parseDate(cell, order, zone);
+  const refuse = (problem: string) => new BadRow(`createdAt ${shown(cell)} ${problem}`);
+  if (dateMs === undefined) return refuse('is not a date. 2024-03-04T10:15:00Z is one');
+  if (dateMs <= 0) return refuse('is not after the start of 1970');
+  return dateMs > Date.now() ? refuse('is in the future. If it is a local time, pass --time-zone') : dateMs;
+}
+
+/** Stored for good: a change here would import old files again. It ignores what saving a file can alter. */
+function digestOf(dateMs: number, text: string): string {
+  const stable = text.normalize('NFC').replace(/\r\n?/g, '\n').trim();
+  return createHash('sha256').update(`${dateMs} ${stable}`).digest('base64url').slice(0, 22);
+}
+
+const identities = ({ items, subjects, placeOf }: Batch<Post>) => [
+  subjects,
+  items.map(({ author }) => placeOf(author)),
+  items.map(({ externalId }) => externalId),
+  items.map(({ digest }) => digest),
+];
+
+const postWriter: Omit<Importer<Post>, 'toItems'> = {
+  tables: ['users', 'posts', 'authors'],
+  maxBatchSize: 10_000,
+  keyOf: ({ author, externalId, digest }) => JSON.stringify([author, externalId, digest]),
+  subjectsOf: ({ author }) => [author],
+  async write(database, batch) {
+    const { items, newcomers } = batch;
+    const [result] = await database.query(WRITE, [
+      ...identities(batch),
+      JSON.stringify(newcomers),
+      items.map(({ dateMs }) => dateMs),
+      items.map(({ kind }) => kind),
+      items.map(({ text }) => text),
+      items.map(({ mediaUrl }) => mediaUrl),
+      items.map(({ text }) => (text.includes('@') ? mentionedKeys(text).join() : '')),
+    ]);
+    return result?.counts ?? {};
+  },
+  async judge(database, batch) {
+    const fresh = new Set((await database.query(FIND_NEW, identities(batch))).map(({ n }) => n - 1));
+    return batch.items.map((_, index) => (fresh.has(index) ? 'added' : 'duplicate'));
+  },
+};

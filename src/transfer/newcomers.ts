@@ -1,0 +1,71 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { LRUCache } from 'lru-cache';
+import { type Queryable, statement } from '../postgres/postgres.js';
+import { handle, handleKey, MAX_HANDLE_LENGTH } from '../users/handles.js';
+
+/** A user whom an import creates, with the handles to try in turn. */
+export interface Newcomer {
+  subject: string;
+  handles: string[];
+  keys: string[];
+}
+
+/** The rows of a batch that can be written, and the users whom they name. */
+export interface Batch<Item> {
+  items: Item[];
+  /** The external ids. */
+  subjects: string[];
+  /** A subject's place in `subjects`, from 1 as in SQL. */
+  placeOf: (subject: string) => number;
+  newcomers: Newcomer[];
+}
+
+const FIND_UNKNOWN = statement<{ subject: string; isErased: boolean }>(
+  'import_find_unknown',
+  `WITH unknown AS (
+     SELECT subject, n FROM unnest($1::text[], import_user_ids($1)) WITH ORDINALITY AS given (subject, id, n)
+     WHERE id = 0)
+   SELECT subject, subject IN (SELECT import_erased(ARRAY(SELECT subject FROM unknown))) AS "isErased"
+   FROM unknown ORDER BY n`,
+);
+
+/**
+ * Leaves out the rows that name a deleted account, so that an old file cannot bring it back. `known` holds
+ * the users of earlier batches. It only saves work: the write looks again, under the lock.
+ */
+export async function prepareBatch<Item>(
+  database: Queryable,
+  all: Item[],
+  subjectsOf: (item: Item) => string[],
+  known: LRUCache<string, true>,
+): Promise<Batch<Item>> {
+  const subjects = [...new Set(all.flatMap(subjectsOf))];
+  const places = new Map(subjects.map((subject, index) => [subject, index + 1]));
+  const unsure = subjects.filter((subject) => !known.get(subject));
+  const unknown = unsure.length > 0 ? await database.query(FIND_UNKNOWN, [unsure]) : [];
+
+  const erased = new Set(unknown.filter(({ isErased }) => isErased).map(({ subject }) => subject));
+  const items = erased.size ? all.filter((item) => !subjectsOf(item).some((id) => erased.has(id))) : all;
+  const needed = erased.size ? new Set(items.flatMap(subjectsOf)) : places;
+  for (const subject of unsure) if (needed.has(subject)) known.set(subject, true);
+  return {
+    items,
+    subjects,
+    placeOf: (subject) => places.get(subject) ?? 0,
+    newcomers: unknown.filter(({ subject }) => needed.has(subject)).map(({ subject }) => newcomer(subject)),
+  };
+}
+
+function newcomer(subject: string): Newcomer {
+  // Handles are public, so the domain of an address stays out.
+  const name = subject.replace(/(?<=.)@.*/s, '').normalize('NFC');
+  const stem = name.replace(/[^\p{L}\p{M}\p{Nd}_]+/gu, '_');
+  const trimmed = handle.safeParse(name).success ? name : stem.replace(/^[_\p{M}]+|_+$/gu, '') || 'user';
+  const endings = [
+    '',
+    `_${createHash('sha256').update(subject).digest('hex').slice(0, 6)}`,
+    `_${randomUUID().slice(-12)}`,
+  ];
+  const handles = endings.map((end) => [...trimmed].slice(0, MAX_HANDLE_LENGTH - end.length).join('') + end);
+  return { subject, handles, keys: handles.map(handleKey) };
+}

@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+import { callerKey } from '../input.js';
+
+/** Why a row cannot be imported. The import lists it and goes on. */
+export class BadRow {
+  constructor(readonly problem: string) {}
+}
+
+// 12.0, 1.2E+17, 1,234 and the ways to write "no value": the id that was there is changed or gone.
+const SPREADSHEET_DAMAGE =
+  /^(\d+[.,]0+|\d([.,]\d+)?[eE]\+\d+|\d{1,3}([.,\s]\d{3})+|#[A-Z/0]+[!?]?|NaN|[nN]\/[aA]|NULL|\\N|-?Infinity)$/;
+const PLAIN_ID = /^[\w@-]{1,255}$/;
+const MAX_SHOWN_LENGTH = 60;
+
+/** A value for a message: short, and harmless to a terminal. */
+export const shown = (value: string) =>
+  JSON.stringify(value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}…` : value).replace(
+    /\p{Cc}/gu,
+    '\uFFFD',
+  );
+
+/** Checks a value by the rule that the API has for it. */
+export function checked(field: string, schema: z.ZodType<string>, value: string): string | BadRow {
+  const { error } = schema.safeParse(value);
+  return error ? new BadRow(`${field} ${error.issues[0]?.message}`) : value;
+}
+
+/** An external id. It is compared exactly, so one that a spreadsheet has reformatted would be another user. */
+export function readId(field: string, cell: string | undefined, isLiteral = false): string | BadRow {
+  const id = cell?.trim() ?? '';
+  if (id === '') return new BadRow(`${field} is missing`);
+  if (!isLiteral && SPREADSHEET_DAMAGE.test(id)) {
+    return new BadRow(
+      `${field} ${shown(id)} looks like a reformatted number or a missing value. ` +
+        'Export the column as text or, if that is the id, pass --literal-ids',
+    );
+  }
+  if (PLAIN_ID.test(id)) return id;
+  if (!isLiteral && /^".*"$|\p{Cc}/u.test(id)) {
+    return new BadRow(
+      `${field} ${shown(id)} has stray quotes or control characters. If that is the id, pass --literal-ids`,
+    );
+  }
+  return checked(field, callerKey, id);
+}
