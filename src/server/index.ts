@@ -1,90 +1,81 @@
-import { ApolloServer } from '@apollo/server';
-import { unwrapResolverError } from '@apollo/server/errors';
-import { fastifyApolloHandler } from '@as-integrations/fastify';
-import Fastify, { type FastifyInstance } from 'fastify';
-import { useServer } from 'graphql-ws/use/ws';
+import type { AddressInfo } from 'node:net';
+import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
-import { WebSocketServer } from 'ws';
-import { execute, createSourceEventStream, GraphQLError, type ExecutionArgs } from 'graphql';
-import type { Api, Caller } from '../api/index.js';
-import type { Config } from '../config.js';
+import type { Api } from '../api/index.js';
+import { VARIABLES, type Config } from '../config.js';
+import { UsageError } from '../errors.js';
 import type { RedisCache } from '../redis/cache.js';
-import { TokenVerifier } from './tokens.js';
+import { FrontDoor } from './front-door.js';
+import { registerGraphiql } from './graphiql.js';
+import { registerGraphqlRoute } from './graphql-route.js';
+import { createHttpServer } from './http-server.js';
+import { ServerMetrics } from './metrics.js';
+import { registerSockets } from './sockets/index.js';
 
-export async function startServer(parts: {
+const TIMING = { pingIntervalMs: 20_000, shutdownGraceMs: 10_000 };
+
+const LISTEN_FAULTS: Record<string, string> = {
+  EADDRINUSE: 'it is in use',
+  EACCES: 'this user may not use that port',
+  EADDRNOTAVAIL: 'this machine has no such address',
+  ENOTFOUND: 'the host name is unknown',
+  EAI_AGAIN: 'the host name cannot be looked up',
+};
+
+interface Parts {
   config: Config;
   api: Api;
   redis: RedisCache;
   registry: Registry;
   logger: Logger;
   isReady: () => Promise<boolean>;
+  /** Adds hooks and routes, before Freshet's own. */
   extend?: (http: FastifyInstance) => void | Promise<void>;
-}): Promise<{ url: string; close(): Promise<void> }> {
-  const { config, api, registry, logger } = parts;
-  const http = Fastify({ forceCloseConnections: true });
+  timing?: Partial<typeof TIMING>;
+}
+
+/** Listens for health checks and metrics and, unless this process is only a worker, serves the API. */
+export async function startServer(parts: Parts): Promise<{ url: string; close(): Promise<void> }> {
+  const { config, api, registry, logger, isReady } = parts;
+  const { pingIntervalMs, shutdownGraceMs } = { ...TIMING, ...parts.timing };
+  const door =
+    config.role === 'worker' ? undefined : new FrontDoor(api, new ServerMetrics(registry), logger, parts);
+  const http = createHttpServer(shutdownGraceMs);
+  let closing: Promise<void> | undefined;
+
   await parts.extend?.(http);
   http.get('/healthz', () => 'ok\n');
-  http.get('/readyz', async (_, reply) => reply.code((await parts.isReady()) ? 200 : 503).send());
-  http.get('/metrics', () => registry.metrics());
-  if (config.role !== 'worker') {
-    const tokens = new TokenVerifier(config, logger);
-    const identify = async (value: unknown) => (await tokens.identify(value))?.caller ?? null;
-    const apollo = new ApolloServer({
-      schema: api.schema,
-      introspection: config.introspection,
-      includeStacktraceInErrorResponses: false,
-      stopOnTerminationSignals: false,
-      formatError(formatted, error) {
-        const err = unwrapResolverError(error);
-        if (!(err instanceof GraphQLError)) logger.error({ err }, 'operation failed');
-        return formatted;
-      },
-    });
-    await apollo.start();
-    http.route({
-      method: ['GET', 'POST'],
-      url: '/graphql',
-      handler: fastifyApolloHandler(apollo, {
-        context: async (request) => api.openContext(await identify(request.headers.authorization)),
-      }),
-    });
-    const callers = new WeakMap<object, Caller | null>();
-    const sockets = new WebSocketServer({ server: http.server, path: '/graphql' });
-    useServer(
-      {
-        schema: api.schema,
-        async context({ connectionParams }) {
-          const caller = await identify(connectionParams?.authorization);
-          const context = await api.openContext(caller);
-          callers.set(context, caller);
-          return context;
-        },
-        async subscribe(args: ExecutionArgs) {
-          const stream = await createSourceEventStream(args);
-          if (!(Symbol.asyncIterator in stream)) return stream;
-          const events = stream[Symbol.asyncIterator]();
-          const caller = callers.get(args.contextValue as object) ?? null;
-          const results = {
-            async next() {
-              const event = await events.next();
-              if (event.done) return event;
-              const contextValue = api.eventContext(caller);
-              return { value: await execute({ ...args, rootValue: event.value, contextValue }) };
-            },
-            return: async () => (await events.return?.()) ?? { done: true, value: undefined },
-            [Symbol.asyncIterator]: () => results,
-          };
-          return results;
-        },
-      },
-      sockets,
-    );
-    http.addHook('preClose', (done) => {
-      sockets.clients.forEach((socket) => socket.close(1012));
-      done();
-    });
+  http.get('/readyz', async (_, reply) => {
+    if (closing) return reply.code(503).send('shutting down\n');
+    return (await isReady().catch(() => false))
+      ? 'ready\n'
+      : reply.code(503).send('PostgreSQL is not available\n');
+  });
+  http.get('/metrics', async (_, reply) => reply.type(registry.contentType).send(await registry.metrics()));
+  if (door) {
+    const { corsOrigins } = config;
+    // First, so that the page, which may hold tokens, is answered before any CORS header is set.
+    registerGraphiql(http);
+    await registerGraphqlRoute(http, { door, corsOrigins, logger });
+    registerSockets(http, { door, corsOrigins, pingIntervalMs });
   }
-  const url = await http.listen({ host: config.host, port: config.port });
-  return { url, close: () => http.close() };
+
+  return { url: await listen(http, config), close: () => (closing ??= http.close()) };
+}
+
+async function listen(http: FastifyInstance, { host, port }: Config): Promise<string> {
+  try {
+    await http.listen({ host, port });
+  } catch (error) {
+    await http.close();
+    const fault = LISTEN_FAULTS[(error as NodeJS.ErrnoException).code ?? ''];
+    if (!fault) throw error;
+    throw new UsageError(
+      `Cannot listen on ${host}:${port}: ${fault}. Set ${VARIABLES.port[0]} or ${VARIABLES.host[0]} to another.`,
+    );
+  }
+  const bound = http.server.address() as AddressInfo;
+  const address = { '0.0.0.0': '127.0.0.1', '::': '::1' }[bound.address] ?? bound.address;
+  return `http://${bound.family === 'IPv6' ? `[${address}]` : address}:${bound.port}`;
 }

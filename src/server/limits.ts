@@ -1,0 +1,25 @@
+import { ApiError } from '../errors.js';
+
+/** The same on HTTP and on sockets. docs/configuration.md explains each. */
+export const LIMITS = {
+  messageBytes: 2 ** 20,
+  documentCharacters: 100_000,
+  documentTokens: 10_000,
+  /** Of brackets in a document, and of lists and objects in its variables. */
+  nesting: 64,
+  depth: 20,
+  aliases: 100,
+  /** In a document, with its fragments written out. */
+  selections: 5000,
+  /** The work of checking that repeated fields can merge, which is quadratic. */
+  mergeWork: 50_000,
+  cost: 250_000,
+  subscriptionsPerSocket: 50,
+  operationsInFlightPerSocket: 100,
+  socketsPerVisitor: 50,
+  unsentBytesPerSocket: 2 ** 18,
+} as const;
+
+export function tooComplex(message: string): ApiError {
+  return new ApiError('QUERY_TOO_COMPLEX', message);
+}

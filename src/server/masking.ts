@@ -1,0 +1,83 @@
+import { ApolloServerErrorCode } from '@apollo/server/errors';
+import {
+  GraphQLError,
+  type ExecutionResult,
+  type FormattedExecutionResult,
+  type GraphQLFormattedError,
+} from 'graphql';
+import type { Logger } from 'pino';
+import { ApiError } from '../errors.js';
+import { isOutage } from '../postgres/outage.js';
+import type { ServerMetrics } from './metrics.js';
+import { Refusal } from './refusal.js';
+
+const OUTAGE_LOG_INTERVAL_MS = 10_000;
+
+const INTERNAL = {
+  message: 'Internal server error.',
+  extensions: { code: ApolloServerErrorCode.INTERNAL_SERVER_ERROR },
+};
+const OUTAGE = {
+  message: 'The database is not available now. Try again.',
+  extensions: { code: 'UNAVAILABLE' },
+};
+
+type Telling = Pick<GraphQLFormattedError, 'message' | 'extensions'>;
+
+/** Whether a masked error is the server's fault, so that the same request may work later or elsewhere. */
+export function isServerFault({ extensions }: Telling): boolean {
+  return extensions?.code === INTERNAL.extensions.code || extensions?.code === OUTAGE.extensions.code;
+}
+
+/** Decides what a caller is told of an error, and logs what it holds back. */
+export class Masker {
+  #outageLoggedAtMs = -Infinity;
+
+  constructor(
+    private readonly logger: Logger,
+    private readonly metrics: ServerMetrics,
+  ) {}
+
+  result({ data, errors }: ExecutionResult): FormattedExecutionResult {
+    if (!errors) return { data };
+    // One fault tends to fail every item of a page.
+    const logged = new Set<string>();
+    const masked = errors.map((error) => {
+      const { locations, path } = error;
+      const { message, extensions } = this.#tell(error.originalError ?? error, logged, path);
+      return { message, locations, path, extensions };
+    });
+    this.metrics.countErrors(masked);
+    return { errors: masked, data };
+  }
+
+  /** For whatever was thrown outside execution. */
+  refusal(error: unknown): Refusal {
+    let refusal = error instanceof Refusal ? error : undefined;
+    if (!refusal) {
+      const { message, extensions } = this.#tell(error, new Set());
+      refusal = new Refusal([new GraphQLError(message, { extensions })]);
+    }
+    this.metrics.countErrors(refusal.errors);
+    return refusal;
+  }
+
+  #tell(err: unknown, logged: Set<string>, path?: GraphQLError['path']): Telling {
+    if (err instanceof ApiError) return err;
+    // Validation lets a null through to a required argument if its variable has a default.
+    if (err instanceof GraphQLError && err.nodes && err.message.startsWith('Argument "')) {
+      return { message: err.message, extensions: { code: 'BAD_USER_INPUT' } };
+    }
+    if (isOutage(err)) {
+      if (performance.now() - this.#outageLoggedAtMs >= OUTAGE_LOG_INTERVAL_MS) {
+        this.#outageLoggedAtMs = performance.now();
+        this.logger.warn({ err }, 'operations fail because PostgreSQL is not available');
+      }
+      return OUTAGE;
+    }
+    const fault = err instanceof Error ? err.message : '';
+    if (!logged.has(fault)) this.logger.error({ err, path }, 'operation failed');
+    logged.add(fault);
+    return INTERNAL;
+  }
+}

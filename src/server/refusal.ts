@@ -1,0 +1,18 @@
+import { GraphQLError } from 'graphql';
+
+/** Why an operation was not executed, in errors that are fit for its caller. */
+export class Refusal extends Error {
+  constructor(readonly errors: readonly GraphQLError[]) {
+    super(errors[0]?.message);
+  }
+
+  /** For what graphql-js finds wrong with a request, which it gives no code. */
+  static withCode(code: string, errors: readonly GraphQLError[]): Refusal {
+    return new Refusal(
+      errors.map(
+        ({ message, source, positions }) =>
+          new GraphQLError(message, { source, positions, extensions: { code } }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,101 @@
+import { Kind, visit } from 'graphql';
+import type { Caller } from '../../api/index.js';
+import type { Operation } from '../documents.js';
+import type { Call } from '../executor.js';
+import type { FrontDoor } from '../front-door.js';
+import { isServerFault } from '../masking.js';
+import { toBytes, type Bytes } from './outbox.js';
+
+/** An executed event. `json` is undefined if the server failed, and then the event must not be passed over. */
+export interface Payload {
+  json: Bytes | undefined;
+  isPersonal: boolean;
+}
+
+/** The subscribers who select the same fields, and so can share one execution of each event. */
+export class Audience {
+  members = 0;
+  readonly #firstResults = new WeakMap<object, Payload | Promise<Payload> | 'personal'>();
+
+  constructor(
+    readonly key: string,
+    private readonly call: Call,
+    private readonly door: FrontDoor,
+  ) {}
+
+  /**
+   * The first to ask executes the event. If no resolver looked at who that was, the result is everyone's.
+   * Otherwise it is theirs alone, and the others execute for themselves, side by side. Never rejects.
+   */
+  payloadFor(event: object, caller: Caller | null): Payload | Promise<Payload> {
+    const first = this.#firstResults.get(event);
+    if (first === 'personal') return this.#execute(event, caller);
+    if (first instanceof Promise) {
+      return first.then((payload) => (payload.isPersonal ? this.#execute(event, caller) : payload));
+    }
+    if (first) return first;
+
+    const executing = this.#execute(event, caller).then((payload) => {
+      if (payload.json === undefined) this.#firstResults.delete(event);
+      else this.#firstResults.set(event, payload.isPersonal ? 'personal' : payload);
+      return payload;
+    });
+    this.#firstResults.set(event, executing);
+    return executing;
+  }
+
+  async #execute(event: object, caller: Caller | null): Promise<Payload> {
+    const { api, executor, masker } = this.door;
+    try {
+      const context = api.eventContext(caller);
+      const result = masker.result(await executor.execute(this.call, context, event));
+      const json = result.errors?.some(isServerFault) ? undefined : toBytes(JSON.stringify(result));
+      return { json, isPersonal: context.dependsOnViewer };
+    } catch (error) {
+      masker.refusal(error);
+      return { json: undefined, isPersonal: true };
+    }
+  }
+}
+
+/** Holds each audience for as long as it has members. */
+export class Audiences {
+  readonly #byKey = new Map<string, Audience>();
+
+  constructor(private readonly door: FrontDoor) {}
+
+  join(call: Call): Audience {
+    const { operation, coerced } = call;
+    // Each value in a list of its own, to tell a null from a variable that was left out.
+    const values = shapingVariables(operation).map((name) =>
+      Object.hasOwn(coerced, name) ? [coerced[name]] : [],
+    );
+    const key = `${operation.id}${JSON.stringify(values)}`;
+    const audience = this.#byKey.get(key) ?? new Audience(key, call, this.door);
+    if (audience.members++ === 0) this.#byKey.set(key, audience);
+    return audience;
+  }
+
+  leave(audience: Audience): void {
+    if (--audience.members === 0) this.#byKey.delete(audience.key);
+  }
+}
+
+/**
+ * The variables that can change how an event looks. The subscription field's own arguments only choose which
+ * events come, so subscribers who resumed from different cursors still share.
+ */
+function shapingVariables({ ast, node }: Operation): string[] {
+  const rootArguments = new Set<unknown>(
+    node.selectionSet.selections.flatMap((field) =>
+      field.kind === Kind.FIELD ? (field.arguments ?? []) : [],
+    ),
+  );
+  const names = new Set<string>();
+  visit(ast, {
+    VariableDefinition: () => false,
+    Argument: (argument) => (rootArguments.has(argument) ? false : undefined),
+    Variable: ({ name }) => void names.add(name.value),
+  });
+  return [...names];
+}

@@ -1,0 +1,5 @@
+// graphql-ws clients reconnect after both, and can then resume from their cursors.
+export const SERVICE_RESTART = 1012;
+export const TRY_AGAIN_LATER = 1013;
+
+export const TOO_SLOW = 'The client reads too slowly';

@@ -1,0 +1,100 @@
+import {
+  createSourceEventStream,
+  type ExecutionArgs,
+  type FormattedExecutionResult,
+  type GraphQLError,
+} from 'graphql';
+import type { SubscribePayload } from 'graphql-ws';
+import { ApiError } from '../../errors.js';
+import type { Call } from '../executor.js';
+import { LIMITS } from '../limits.js';
+import { Refusal } from '../refusal.js';
+import { TRY_AGAIN_LATER } from './close-codes.js';
+import type { Connection } from './connection.js';
+import { Subscription } from './subscription.js';
+
+/** The arguments that graphql-ws wants before it executes, with the outcome already in them. */
+export interface Answer extends ExecutionArgs {
+  rootValue: FormattedExecutionResult | Subscription;
+}
+
+/** Takes a socket's operation through the front door. */
+export async function answer(
+  connection: Connection,
+  id: string,
+  { query, operationName, variables }: SubscribePayload,
+): Promise<Answer | readonly GraphQLError[]> {
+  const { visitor, host } = connection;
+  const { door } = host;
+  if (connection.inFlight >= LIMITS.operationsInFlightPerSocket) {
+    const message = `A socket may have ${LIMITS.operationsInFlightPerSocket} operations in flight.`;
+    return door.masker.refusal(new ApiError('RATE_LIMITED', message, { retryAfterSeconds: 1 })).errors;
+  }
+  const attempt = connection.beginOperation(id);
+  try {
+    const document = await door.read(visitor, query);
+    let isSubscribing = false;
+    const subscribe = (call: Call) => {
+      isSubscribing = true;
+      return openSubscription(connection, id, call);
+    };
+    const outcome = await door.serve({
+      transport: 'socket',
+      visitor,
+      document,
+      operationName,
+      variables,
+      subscribe,
+    });
+    // A client gives up on a subscription that fails, but comes back to a socket that closes.
+    if (isSubscribing && !(outcome instanceof Subscription) && outcome.errors?.some(isUnavailable)) {
+      connection.close(TRY_AGAIN_LATER, 'The subscription cannot start now');
+    }
+    if (!connection.isLatest(id, attempt)) {
+      // The client gave up on this operation and has used its id again. graphql-ws would take any answer
+      // for that of the new operation, so it gets none.
+      if (outcome instanceof Subscription) outcome.stop();
+      return new Promise(() => undefined);
+    }
+    if (outcome instanceof Refusal) return outcome.errors;
+    if (document instanceof Refusal) return document.errors;
+    return {
+      schema: door.api.schema,
+      document: document.ast,
+      operationName,
+      contextValue: null,
+      rootValue: outcome,
+    };
+  } finally {
+    connection.endOperation(id, attempt);
+  }
+}
+
+async function openSubscription(connection: Connection, id: string, call: Call) {
+  const { door, audiences } = connection.host;
+  if (connection.subscriptions.size >= LIMITS.subscriptionsPerSocket) throw tooManySubscriptions();
+  const source = await createSourceEventStream({
+    schema: door.api.schema,
+    document: call.operation.ast,
+    variableValues: call.variables,
+    contextValue: await door.api.openContext(connection.visitor.caller),
+  });
+  if (!(Symbol.asyncIterator in source)) return door.masker.result(source);
+  const subscription = new Subscription(id, source[Symbol.asyncIterator](), audiences.join(call), connection);
+  connection.remember(subscription);
+  // Others may have started meanwhile.
+  if (connection.subscriptions.size <= LIMITS.subscriptionsPerSocket) return subscription;
+  subscription.stop();
+  throw tooManySubscriptions();
+}
+
+function tooManySubscriptions(): ApiError {
+  return new ApiError(
+    'RATE_LIMITED',
+    `A socket may have ${LIMITS.subscriptionsPerSocket} subscriptions. End one first.`,
+  );
+}
+
+function isUnavailable({ extensions }: { extensions?: Record<string, unknown> }): boolean {
+  return extensions?.code === 'UNAVAILABLE';
+}
