@@ -1,0 +1,77 @@
+import { ApiError } from '../errors.js';
+import type { Viewer } from '../graph/viewer.js';
+import type { Head } from '../log/read.js';
+import { refusalError } from '../log/refusals.js';
+import { andThen, type MaybeAsync } from '../runtime/maybe-async.js';
+import type { Services } from '../services.js';
+import type { User } from '../users/user.js';
+
+/** Who a verified token says is calling. */
+export interface Caller {
+  subject: string;
+  isAdmin: boolean;
+}
+
+/** One operation. Resolvers can learn who is calling only through `caller`, which notes that they did. */
+export class Context {
+  /** While this is false, the result is the same for every caller, and subscribers may share it. */
+  dependsOnViewer = false;
+  readonly #caller: Caller | null;
+  #user: MaybeAsync<User | null> | undefined;
+  #viewer: MaybeAsync<Viewer> | undefined;
+
+  constructor(
+    readonly services: Services,
+    caller: Caller | null,
+    /** Reads ignore entries above it. */
+    public head: Head,
+  ) {
+    this.#caller = caller;
+  }
+
+  get caller(): Caller | null {
+    this.dependsOnViewer = true;
+    return this.#caller;
+  }
+
+  /** Null without a token, or if its subject has no user. */
+  user(): MaybeAsync<User | null> {
+    const { caller } = this;
+    return caller && (this.#user ??= this.services.users.byExternalId(caller.subject));
+  }
+
+  /** A stranger, if there is no user. */
+  viewer(): MaybeAsync<Viewer> {
+    return (this.#viewer ??= andThen(this.user(), (user) => this.services.viewers.of(user)));
+  }
+
+  requireCaller(): Caller {
+    if (this.caller) return this.caller;
+    throw new ApiError('UNAUTHENTICATED', 'This needs a token, sent as "Authorization: Bearer <token>".');
+  }
+
+  requireAdmin(): void {
+    if (!this.requireCaller().isAdmin)
+      throw new ApiError('FORBIDDEN', 'This needs a token with the scope freshet:admin.');
+  }
+
+  async requireUser(): Promise<User> {
+    this.requireCaller();
+    const user = await this.user();
+    if (!user) throw refusalError('no_actor');
+    return user;
+  }
+
+  async requireViewer(): Promise<Viewer> {
+    await this.requireUser();
+    return this.viewer();
+  }
+
+  /** Waits for a write, and then passes the barrier again, so that the rest of the operation sees it. */
+  async commit<Result>(write: Promise<Result>): Promise<Result> {
+    const result = await write;
+    this.head = await this.services.tail.barrier();
+    this.#user = this.#viewer = undefined;
+    return result;
+  }
+}

@@ -1,0 +1,33 @@
+import { ApiError } from '../errors.js';
+
+/** An id is `<type>_<number>`. Clients store them, so the format is fixed. */
+export const toId = (type: 'user' | 'post' | 'item' | 'marker' | 'notification', id: number) =>
+  `${type}_${id}`;
+
+const MAX = { user: 2 ** 31 - 1, post: Number.MAX_SAFE_INTEGER };
+
+export type NodeType = keyof typeof MAX;
+
+/** `argument` names where the id was given, for the error. */
+export function readNodeId(
+  id: string,
+  argument: string,
+  ...expected: NodeType[]
+): { type: NodeType; id: number } {
+  const [, found, digits] =
+    /^(user|post|item|marker|notification)_([1-9]\d{0,15})(?:_[\w-]*)?$/.exec(id) ?? [];
+  const type = expected.find((candidate) => candidate === found);
+  if (found && !type) {
+    throw new ApiError(
+      'BAD_USER_INPUT',
+      `${argument} must be the id of a ${expected.join(' or a ')}, but its type is ${found}.`,
+    );
+  }
+  if (!type || Number(digits) > MAX[type] || id !== `${type}_${digits}`) {
+    throw new ApiError('BAD_USER_INPUT', `${argument} is not an id that Freshet gave out.`);
+  }
+  return { type, id: Number(digits) };
+}
+
+export const readUserId = (id: string, argument = 'userId') => readNodeId(id, argument, 'user').id;
+export const readPostId = (id: string, argument = 'postId') => readNodeId(id, argument, 'post').id;

@@ -1,0 +1,23 @@
+import type { GraphQLSchema } from 'graphql';
+import type { Services } from '../services.js';
+import { Context, type Caller } from './context.js';
+import { createSchema } from './schema.js';
+
+export type { Caller, Context };
+
+/** The API as a transport sees it. A caller of null has no token. */
+export interface Api {
+  schema: GraphQLSchema;
+  /** For one operation. It passes the read barrier, and so rejects if PostgreSQL is down. */
+  openContext(caller: Caller | null): Promise<Context>;
+  /** For one event of a subscription, which came from the tail and needs no barrier. */
+  eventContext(caller: Caller | null): Context;
+}
+
+export function createApi(services: Services): Api {
+  return {
+    schema: createSchema(),
+    openContext: async (caller) => new Context(services, caller, await services.tail.barrier()),
+    eventContext: (caller) => new Context(services, caller, services.tail.head),
+  };
+}

@@ -1,0 +1,63 @@
+import { Args, Ctx, FieldResolver, ID, Resolver, Root } from 'type-graphql';
+import type { Post } from '../../posts/post.js';
+import { andThen } from '../../runtime/maybe-async.js';
+import { PageArgs } from '../connections.js';
+import type { Context } from '../context.js';
+import { toId } from '../ids.js';
+import { UserConnection, UserType } from '../users/types.js';
+import { visiblePost } from './queries.js';
+import { PostConnection, PostType } from './types.js';
+
+@Resolver(() => PostType)
+export class PostFields {
+  @FieldResolver(() => ID)
+  id(@Root() post: Post) {
+    return toId('post', post.id);
+  }
+
+  @FieldResolver(() => [UserType], {
+    description: 'The users whom the @handles named when the text was written.',
+  })
+  mentions(@Root() post: Post, @Ctx() context: Context) {
+    return andThen(context.services.users.getMany(post.mentionIds), (users) => users.filter(Boolean));
+  }
+
+  @FieldResolver(() => Boolean, {
+    description: 'True even if replyTo is null because the parent is deleted or hidden.',
+  })
+  isReply(@Root() post: Post) {
+    return post.replyToId !== null;
+  }
+
+  @FieldResolver(() => PostType, { nullable: true })
+  replyTo(@Root() post: Post, @Ctx() context: Context) {
+    return post.replyToId === null ? null : visiblePost(context, post.replyToId);
+  }
+
+  @FieldResolver(() => PostConnection, { description: 'Oldest first.' })
+  async replies(@Root() post: Post, @Args(() => PageArgs) page: PageArgs, @Ctx() context: Context) {
+    return context.services.postLists.replies(await context.viewer(), post, page);
+  }
+
+  @FieldResolver(() => UserConnection)
+  async likers(@Root() post: Post, @Args(() => PageArgs) page: PageArgs, @Ctx() context: Context) {
+    return context.services.postLists.likers(await context.viewer(), post, page);
+  }
+
+  @FieldResolver(() => UserConnection)
+  async reposters(@Root() post: Post, @Args(() => PageArgs) page: PageArgs, @Ctx() context: Context) {
+    return context.services.postLists.reposters(await context.viewer(), post, page);
+  }
+
+  @FieldResolver(() => Boolean)
+  viewerLiked(@Root() post: Post, @Ctx() context: Context) {
+    return andThen(context.user(), (me) => !!me && context.services.postLists.hasLiked(me.id, post.id));
+  }
+
+  @FieldResolver(() => Boolean)
+  viewerReposted(@Root() post: Post, @Ctx() context: Context) {
+    // Reposts are in the log, so after the barrier a count of none is exact.
+    if (post.repostCount === 0) return false;
+    return andThen(context.user(), (me) => !!me && context.services.postLists.hasReposted(me.id, post.id));
+  }
+}

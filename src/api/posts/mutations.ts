@@ -1,0 +1,105 @@
+import { Arg, Ctx, Field, ID, Mutation, ObjectType, Resolver } from 'type-graphql';
+import { refusalError } from '../../log/refusals.js';
+import type { Edge } from '../../paging/page.js';
+import type { Post } from '../../posts/post.js';
+import type { Entry } from '../../timeline/rule.js';
+import type { Context } from '../context.js';
+import { readPostId, toId } from '../ids.js';
+import { DeletePayload } from '../node.js';
+import { TimelineEdge } from '../timeline/types.js';
+import { CreatePostInput, EditPostInput } from './inputs.js';
+import { visiblePost } from './queries.js';
+import { PostPayload, PostType } from './types.js';
+
+@ObjectType({ simpleResolvers: true })
+class EntryPayload {
+  @Field(() => PostType) post!: Post;
+
+  @Field(() => TimelineEdge, {
+    nullable: true,
+    description: "The new item in the caller's own timeline, unless the timeline rule hides it.",
+  })
+  timelineEdge!: Edge<Entry> | null;
+}
+
+@ObjectType()
+class UndoRepostPayload {
+  @Field(() => PostType, { nullable: true }) post!: Post | null;
+  @Field(() => ID, { nullable: true, description: 'Null if there was no repost to undo.' }) removedItemId!:
+    string | null;
+}
+
+@Resolver()
+export class PostMutations {
+  @Mutation(() => EntryPayload)
+  async createPost(@Arg('input', () => CreatePostInput) input: CreatePostInput, @Ctx() context: Context) {
+    const me = await context.requireUser();
+    const replyToId = input.replyToId == null ? null : readPostId(input.replyToId, 'replyToId');
+    const id = await context.commit(context.services.postWrites.create(me, input, replyToId));
+    return entryPayload(context, id, id);
+  }
+
+  @Mutation(() => PostPayload, { description: 'For the author.' })
+  async editPost(
+    @Arg('id', () => ID) postId: string,
+    @Arg('input', () => EditPostInput) input: EditPostInput,
+    @Ctx() context: Context,
+  ): Promise<PostPayload> {
+    const me = await context.requireUser();
+    const id = readPostId(postId, 'id');
+    await context.commit(context.services.postWrites.edit(me.id, id, input));
+    return { post: await visiblePost(context, id) };
+  }
+
+  @Mutation(() => DeletePayload, { description: 'For an admin, or the author.' })
+  async deletePost(@Arg('id', () => ID) id: string, @Ctx() context: Context): Promise<DeletePayload> {
+    const actor = context.requireCaller().isAdmin ? 'admin' : (await context.requireUser()).id;
+    await context.commit(context.services.postWrites.delete(actor, readPostId(id, 'id')));
+    return { deletedId: id };
+  }
+
+  @Mutation(() => EntryPayload)
+  async repost(@Arg('postId', () => ID) postId: string, @Ctx() context: Context) {
+    const me = await context.requireUser();
+    const id = readPostId(postId);
+    return entryPayload(context, id, await context.commit(context.services.postWrites.repost(me, id)));
+  }
+
+  @Mutation(() => UndoRepostPayload)
+  async undoRepost(
+    @Arg('postId', () => ID) postId: string,
+    @Ctx() context: Context,
+  ): Promise<UndoRepostPayload> {
+    const me = await context.requireUser();
+    const id = readPostId(postId);
+    const repostId = await context.commit(context.services.postWrites.undoRepost(me.id, id));
+    return { post: await visiblePost(context, id), removedItemId: repostId ? toId('item', repostId) : null };
+  }
+
+  @Mutation(() => PostPayload)
+  like(@Arg('postId', () => ID) postId: string, @Ctx() context: Context) {
+    return setLike(context, postId, true);
+  }
+
+  @Mutation(() => PostPayload)
+  unlike(@Arg('postId', () => ID) postId: string, @Ctx() context: Context) {
+    return setLike(context, postId, false);
+  }
+}
+
+async function entryPayload(context: Context, postId: number, entryId: number): Promise<EntryPayload> {
+  const { posts, timelines } = context.services;
+  const [post, timelineEdge] = await Promise.all([
+    posts.get(postId),
+    context.requireViewer().then((viewer) => timelines.edge(viewer, context.head, entryId)),
+  ]);
+  if (!post) throw refusalError('no_post');
+  return { post, timelineEdge };
+}
+
+async function setLike(context: Context, postId: string, isLiked: boolean): Promise<PostPayload> {
+  const me = await context.requireUser();
+  const id = readPostId(postId);
+  await context.commit(context.services.postWrites.setLike(me.id, id, isLiked));
+  return { post: await visiblePost(context, id) };
+}

@@ -1,0 +1,47 @@
+import 'reflect-metadata';
+import type { GraphQLSchema } from 'graphql';
+import { buildSchemaSync } from 'type-graphql';
+import { PageInfoResolver } from './connections.js';
+import { NodeResolver } from './node.js';
+import { notificationResolvers } from './notifications/index.js';
+import { PostFields } from './posts/fields.js';
+import { PostMutations } from './posts/mutations.js';
+import { PostQueries } from './posts/queries.js';
+import { recommendationResolvers } from './recommendations/index.js';
+import { TIMELINE_EVENT_TYPES, TimelineSubscription } from './timeline/events.js';
+import { MarkerResolver } from './timeline/markers.js';
+import { TimelineQueries } from './timeline/queries.js';
+import { TimelineItemFields } from './timeline/types.js';
+import { UserFields } from './users/fields.js';
+import { UserMutations } from './users/mutations.js';
+import { UserQueries } from './users/queries.js';
+import { RelationshipMutations } from './users/relationships.js';
+
+export function createSchema(): GraphQLSchema {
+  return buildSchemaSync({
+    resolvers: [
+      NodeResolver,
+      PageInfoResolver,
+      UserQueries,
+      UserFields,
+      UserMutations,
+      RelationshipMutations,
+      PostQueries,
+      PostFields,
+      PostMutations,
+      TimelineQueries,
+      TimelineItemFields,
+      MarkerResolver,
+      TimelineSubscription,
+      ...notificationResolvers,
+      ...recommendationResolvers,
+    ],
+    orphanedTypes: TIMELINE_EVENT_TYPES,
+    // TypeGraphQL insists on one, but every subscription here has its own `subscribe`.
+    pubSub: { publish: unused, subscribe: unused },
+  });
+}
+
+function unused(): never {
+  throw new Error('Subscriptions do not use topics.');
+}

@@ -1,0 +1,72 @@
+import type { FastifyInstance } from 'fastify';
+import type { Logger } from 'pino';
+import { Registry } from 'prom-client';
+import { createApi, type Api } from './api/index.js';
+import type { Config } from './config.js';
+import { openCore } from './core.js';
+import { startJobs } from './jobs.js';
+import { migrate } from './postgres/migrate.js';
+import { Postgres } from './postgres/postgres.js';
+import { RedisCache } from './redis/cache.js';
+import { createLogger } from './runtime/logger.js';
+import { startServer } from './server/index.js';
+import { createServices, type Services } from './services.js';
+
+export interface AppOptions {
+  logger?: Logger;
+  /** Adds hooks and routes, before Freshet's own. */
+  extend?: (http: FastifyInstance) => void | Promise<void>;
+}
+
+export interface App {
+  /** Such as http://127.0.0.1:4000. */
+  url: string;
+  config: Config;
+  api: Api;
+  services: Services;
+  /** Finishes the requests in flight, then stops everything. It may be called again. */
+  close(): Promise<void>;
+}
+
+const QUERY_TIMEOUT_MS = 20_000;
+
+/** Applies the migrations, starts everything that the role calls for, and listens. */
+export async function startApp(config: Config, options: AppOptions = {}): Promise<App> {
+  const logger = options.logger ?? createLogger(config.logLevel);
+  const migrations = await migrate(config.databaseUrl);
+  if (migrations.length > 0) logger.info({ migrations }, 'applied migrations');
+
+  const postgres = new Postgres(config, logger, QUERY_TIMEOUT_MS);
+  const redis = new RedisCache(config, logger);
+  const closers: (() => Promise<unknown>)[] = [() => postgres.close(), () => redis.close()];
+  const closeAll = async () => {
+    for (const close of closers.toReversed()) await close();
+  };
+
+  try {
+    await redis.start();
+    const registry = new Registry();
+    const services = createServices(await openCore({ config, logger, registry, postgres, redis }));
+    const jobs = startJobs(services);
+    closers.push(() => Promise.all(jobs.map((job) => job.stop())));
+
+    const api = createApi(services);
+    const isReady = () => services.tail.barrier().then(Boolean, () => false);
+    const server = await startServer({
+      config,
+      api,
+      redis,
+      registry,
+      logger,
+      isReady,
+      extend: options.extend,
+    });
+    closers.push(() => server.close());
+
+    let closing: Promise<void> | undefined;
+    return { url: server.url, config, api, services, close: () => (closing ??= closeAll()) };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Logger } from 'pino';
+import type { Registry } from 'prom-client';
+import type { Config } from './config.js';
+import { Viewers } from './graph/viewers.js';
+import { Appender } from './log/appender.js';
+import { Tail } from './log/tail.js';
+import { Waker } from './log/wake.js';
+import type { Postgres } from './postgres/postgres.js';
+import { Posts } from './posts/posts.js';
+import { Waves } from './posts/waves.js';
+import type { RedisCache } from './redis/cache.js';
+import { Users } from './users/users.js';
+
+export interface Connections {
+  config: Config;
+  logger: Logger;
+  registry: Registry;
+  postgres: Postgres;
+  redis: RedisCache;
+}
+
+/** What every feature stands on: the log, and the caches that its tail keeps current. */
+export interface Core extends Connections {
+  tail: Tail;
+  waker: Waker;
+  log: Appender;
+  users: Users;
+  viewers: Viewers;
+  posts: Posts;
+  waves: Waves;
+}
+
+export async function openCore(connections: Connections): Promise<Core> {
+  const { config, registry, postgres, redis } = connections;
+  const share = (part: number) => part * config.cacheMb * 2 ** 20;
+  const tail = await Tail.open(postgres);
+  const waker = new Waker(tail, redis);
+  const users = new Users(postgres, tail, share(0.25));
+  return {
+    ...connections,
+    tail,
+    waker,
+    log: new Appender(postgres, () => waker.announce()),
+    users,
+    viewers: new Viewers(postgres, redis, tail, registry, share(0.15)),
+    posts: new Posts(postgres, tail, users, share(0.5)),
+    waves: new Waves(postgres, tail, share(0.1)),
+  };
+}

@@ -1,0 +1,109 @@
+import { ApiError } from '../errors.js';
+import type { Appender } from '../log/appender.js';
+import { List, membersSql } from '../paging/list.js';
+import type { Page, PageRequest } from '../paging/page.js';
+import { pairLookup } from '../postgres/pair-lookup.js';
+import type { Postgres } from '../postgres/postgres.js';
+import { eraseRows } from '../users/eraser.js';
+import type { User } from '../users/user.js';
+import type { Users } from '../users/users.js';
+import { Intersection } from './intersection.js';
+import { SUGGESTIONS_SQL } from './suggestions.js';
+import type { Viewer } from './viewer.js';
+
+export type RelationChange =
+  'follow' | 'unfollow' | 'approveFollower' | 'removeFollower' | 'block' | 'unblock' | 'mute' | 'unmute';
+
+/** Follows are erased through the log, since they have counts. These ties to a deleted user decide nothing. */
+export const GRAPH_ERASURE = [
+  eraseRows('follow_requests', 'follower_id'),
+  eraseRows('follow_requests', 'followee_id'),
+  eraseRows('blocks', 'user_id'),
+  eraseRows('blocks', 'target_id'),
+  eraseRows('mutes', 'user_id'),
+  eraseRows('mutes', 'target_id'),
+];
+
+/** Follows, requests, blocks and mutes. */
+export class Graph {
+  readonly follows: (followerId: number, followeeId: number) => Promise<boolean>;
+  readonly hasRequested: (followerId: number, followeeId: number) => Promise<boolean>;
+  readonly #lists;
+  readonly #intersections;
+
+  constructor(
+    postgres: Postgres,
+    private readonly log: Appender,
+    private readonly users: Users,
+  ) {
+    this.follows = pairLookup(postgres, 'follows', ['follower_id', 'followee_id']);
+    this.hasRequested = pairLookup(postgres, 'follow_requests', ['follower_id', 'followee_id']);
+    this.#lists = {
+      followers: new List(postgres, 'followers', membersSql('follows', 'followee_id', 'follower_id')),
+      following: new List(postgres, 'following', membersSql('follows', 'follower_id', 'followee_id')),
+      requests: new List(postgres, 'requests', membersSql('follow_requests', 'followee_id', 'follower_id')),
+      blocked: new List(postgres, 'blocked', membersSql('blocks', 'user_id', 'target_id')),
+      muted: new List(postgres, 'muted', membersSql('mutes', 'user_id', 'target_id')),
+      suggested: new List(postgres, 'suggested', SUGGESTIONS_SQL),
+    };
+    this.#intersections = {
+      followers: new Intersection(postgres, 'commonFollowers', 'followee_id', 'follower_id', 'followerCount'),
+      following: new Intersection(
+        postgres,
+        'commonFollowing',
+        'follower_id',
+        'followee_id',
+        'followingCount',
+      ),
+    };
+  }
+
+  async change(op: RelationChange, actorId: number, userId: number): Promise<void> {
+    if (actorId === userId)
+      throw new ApiError('BAD_USER_INPUT', `${op} takes another user's id, not your own.`);
+    await this.log.append({ op, actorId, userId });
+  }
+
+  followList(
+    list: 'followers' | 'following',
+    viewer: Viewer,
+    user: User,
+    request: PageRequest,
+  ): Promise<Page<User>> {
+    return this.#lists[list].page(viewer.canSee(user) ? user : null, request, this.#hydrate);
+  }
+
+  /** Lists that only their owner sees. */
+  ownList(
+    list: 'requests' | 'blocked' | 'muted',
+    viewer: Viewer,
+    user: User,
+    request: PageRequest,
+  ): Promise<Page<User>> {
+    return this.#lists[list].page(viewer.id === user.id ? user : null, request, this.#hydrate);
+  }
+
+  /** It shows a part of both users' lists, so the viewer must be able to see both. */
+  async common(
+    list: 'followers' | 'following',
+    viewer: Viewer,
+    [user, otherId]: [User, number],
+    request: PageRequest,
+  ): Promise<Page<User>> {
+    const other = await this.users.get(otherId);
+    const isOpen = other && viewer.canSee(user) && viewer.canSee(other);
+    return this.#intersections[list]
+      .listFor(user, other ?? user)
+      .page(isOpen ? { id: user.id, otherId } : null, request, this.#hydrate);
+  }
+
+  suggestions(viewer: Viewer, request: PageRequest): Promise<Page<User>> {
+    return this.#lists.suggested.page(viewer, request, async (ids) =>
+      (await this.#hydrate(ids)).map((user) =>
+        user && !viewer.mutes(user.id) && !viewer.hasBlockWith(user.id) ? user : null,
+      ),
+    );
+  }
+
+  readonly #hydrate = (ids: number[]) => this.users.getMany(ids);
+}

@@ -1,0 +1,53 @@
+import { ascending, includes } from '../runtime/sorted.js';
+import type { User } from '../users/user.js';
+
+/** A user's ties at one version. Each list is ascending. */
+export interface Relations {
+  version: number;
+  following: readonly number[];
+  muted: readonly number[];
+  blocked: readonly number[];
+  blockedBy: readonly number[];
+}
+
+/** Someone who reads, with the ties that decide what they see. Immutable. */
+export class Viewer {
+  /** The actors whose entries can be in the timeline, ascending: the viewer and the unmuted followees. */
+  readonly sourceIds: readonly number[];
+
+  constructor(
+    readonly id: number,
+    readonly relations: Relations,
+  ) {
+    this.sourceIds = [...relations.following.filter((userId) => !this.mutes(userId)), id].sort(ascending);
+  }
+
+  follows(userId: number): boolean {
+    return includes(this.relations.following, userId);
+  }
+
+  isOrFollows(userId: number): boolean {
+    return userId === this.id || this.follows(userId);
+  }
+
+  mutes(userId: number): boolean {
+    return includes(this.relations.muted, userId);
+  }
+
+  blocks(userId: number): boolean {
+    return includes(this.relations.blocked, userId);
+  }
+
+  /** In either direction. */
+  hasBlockWith(userId: number): boolean {
+    return this.blocks(userId) || includes(this.relations.blockedBy, userId);
+  }
+
+  /** Whether the user's posts and follow lists are open to the viewer. The migrations' `can_see` agrees. */
+  canSee(user: Pick<User, 'id' | 'isPrivate'>): boolean {
+    return !this.hasBlockWith(user.id) && (!user.isPrivate || this.isOrFollows(user.id));
+  }
+}
+
+/** A caller without a token, or whose subject has no user. No user has its id. */
+export const STRANGER = new Viewer(0, { version: 0, following: [], muted: [], blocked: [], blockedBy: [] });

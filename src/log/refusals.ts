@@ -1,0 +1,35 @@
+import { ApiError, type ErrorCode } from '../errors.js';
+
+/** The reasons for which the migrations' functions refuse a write. */
+const REFUSALS = {
+  no_actor: ['UNAUTHENTICATED', "The token's subject has no user. Create one with upsertUser."],
+  no_user: ['NOT_FOUND', 'No user has that id.'],
+  no_post: ['NOT_FOUND', 'No post has that id.'],
+  no_parent: ['NOT_FOUND', 'No post has the id in replyToId.'],
+  no_request: ['NOT_FOUND', 'That user has not asked to follow you.'],
+  post_since_deleted: ['NOT_FOUND', 'The post that this idempotencyKey made has since been deleted.'],
+  blocked: ['FORBIDDEN', 'A block stands between you and that user.'],
+  not_author: ['FORBIDDEN', 'Only its author may change a post.'],
+  private_post: ['FORBIDDEN', "A private account's posts cannot be reposted."],
+  subject_erased: [
+    'FORBIDDEN',
+    'The user with this externalId was deleted. Only an admin can create it again.',
+  ],
+  handle_taken: ['CONFLICT', 'That handle is taken.'],
+  key_reused: ['CONFLICT', 'This idempotencyKey was already used with other input.'],
+  external_id_taken: ['CONFLICT', 'You have already used this externalId for a post.'],
+  handle_needed: ['BAD_USER_INPUT', 'A new user needs a handle.'],
+  empty_post: ['BAD_USER_INPUT', 'A post needs text or media.'],
+} as const satisfies Record<string, [ErrorCode, string]>;
+
+export type Refusal = keyof typeof REFUSALS;
+
+export interface Outcome {
+  refusal?: Refusal;
+  id?: number;
+}
+
+export function refusalError(refusal: Refusal): ApiError {
+  const [code, message] = REFUSALS[refusal];
+  return new ApiError(code, message);
+}

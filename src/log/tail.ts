@@ -1,0 +1,77 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Postgres } from '../postgres/postgres.js';
+import type { FeedEvent } from './events.js';
+import { readHead, readLog, type Head } from './read.js';
+
+/** Called synchronously, in the order of registration, before any reader learns of the new position. */
+export interface TailListener {
+  /** The next events, in order. `head.id` is the last one's id. */
+  onEvents(events: readonly FeedEvent[], head: Head): void;
+  /** The log does not continue from what this node has seen. Forget everything, and go on from `head`. */
+  onBreak(head: Head): void;
+}
+
+const EVENTS_PER_FETCH = 2000;
+
+/** This node's place in the log. */
+export class Tail {
+  readonly #listeners: TailListener[] = [];
+  #head: Head;
+  #fetching: Promise<unknown> = Promise.resolve();
+  #next: Promise<Head> | undefined;
+
+  static async open(postgres: Postgres): Promise<Tail> {
+    return new Tail(postgres, await readHead(postgres));
+  }
+
+  private constructor(
+    private readonly postgres: Postgres,
+    head: Head,
+  ) {
+    this.#head = head;
+  }
+
+  /** How far the listeners have been told. It may be behind the database: reads use `barrier`. */
+  get head(): Head {
+    return this.#head;
+  }
+
+  listen(listener: TailListener): void {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * Resolves once the listeners have seen every write that was committed before the call.
+   *
+   * A fetch that is already under way will not do, as its snapshot may predate such a write. So callers
+   * wait for the next one, and all who arrive meanwhile share it.
+   */
+  barrier(): Promise<Head> {
+    return (this.#next ??= this.#fetchNext());
+  }
+
+  async #fetchNext(): Promise<Head> {
+    await this.#fetching;
+    await nextTurn();
+    this.#next = undefined;
+    const fetching = this.#catchUp();
+    this.#fetching = fetching.catch(() => undefined);
+    return fetching;
+  }
+
+  async #catchUp(): Promise<Head> {
+    let targetId = Infinity;
+    do {
+      const { head, events } = await readLog(this.postgres, this.#head.id, EVENTS_PER_FETCH);
+      targetId = Math.min(targetId, head.id);
+      if (!events || head.generation !== this.#head.generation) {
+        this.#head = head;
+        for (const listener of this.#listeners) listener.onBreak(head);
+      } else {
+        this.#head = { ...head, id: events.at(-1)?.id ?? head.id };
+        if (events.length > 0) for (const listener of this.#listeners) listener.onEvents(events, this.#head);
+      }
+    } while (this.#head.id < targetId);
+    return this.#head;
+  }
+}

@@ -1,0 +1,95 @@
+import DataLoader from 'dataloader';
+import { statement, type Postgres } from '../postgres/postgres.js';
+import type { MaybeAsync } from '../runtime/maybe-async.js';
+import { placeCursor, readPlace, type Place } from './cursors.js';
+import { collect, pageSize, toPage, type Page, type PageRequest } from './page.js';
+
+/** Whose list it is and, for an intersection, with whom. Null for a list that the viewer may not see. */
+export type Owner = { id: number; otherId?: number } | null;
+
+interface Slice {
+  owner: NonNullable<Owner>;
+  after: Place;
+  count: number;
+}
+
+const MAX_BATCH = 500;
+
+/** A kind of list, such as followers. The same list of many owners is read in one statement. */
+export class List {
+  readonly #slices: DataLoader<Slice, Place[]>;
+
+  /**
+   * `rowsSql` selects `position` and `id` for the list of `k.owner` (and `k.other`), in descending order,
+   * from after (`k.after_position`, `k.after_id`).
+   */
+  constructor(
+    postgres: Postgres,
+    private readonly kind: string,
+    rowsSql: string,
+    name = kind,
+  ) {
+    const read = statement<Place & { n: number }>(
+      `list.${name}`,
+      `SELECT k.n, r.position, r.id
+       FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::integer[])
+         WITH ORDINALITY k (owner, other, after_position, after_id, take, n),
+         LATERAL (${rowsSql} LIMIT k.take) r
+       ORDER BY k.n, r.position DESC, r.id DESC`,
+    );
+    this.#slices = new DataLoader(
+      async (slices) => {
+        const rows = await postgres.query(read, [
+          slices.map(({ owner }) => owner.id),
+          slices.map(({ owner }) => owner.otherId ?? 0),
+          slices.map(({ after }) => after.position),
+          slices.map(({ after }) => after.id),
+          slices.map(({ count }) => count),
+        ]);
+        const places = slices.map((): Place[] => []);
+        for (const row of rows) places[row.n - 1]?.push(row);
+        return places;
+      },
+      { cache: false, maxBatchSize: MAX_BATCH },
+    );
+  }
+
+  /** `hydrate` gives the node for each id, or null for one that the viewer may not see. */
+  async page<Node>(
+    owner: Owner,
+    request: PageRequest,
+    hydrate: (ids: number[]) => MaybeAsync<(Node | null)[]>,
+  ): Promise<Page<Node>> {
+    const size = pageSize(request.first);
+    const start = readPlace(this.kind, request.after);
+    if (!owner) return toPage([], false, false);
+
+    const edges = await collect(
+      size + 1,
+      async (after: Place = start, count) => {
+        const candidates = await this.#slices.load({ owner, after, count });
+        return { candidates, isLast: candidates.length < count };
+      },
+      async (places) => {
+        const nodes = await hydrate(places.map(({ id }) => id));
+        return places.flatMap((place, index) => {
+          const node = nodes[index];
+          return node ? [{ cursor: placeCursor(this.kind, place), node }] : [];
+        });
+      },
+    );
+    return toPage(edges.slice(0, size), edges.length > size, request.after != null);
+  }
+}
+
+/** The rows of a table with a `position` column, whose `memberColumn` lists users for `ownerColumn`. */
+export function membersSql(
+  table: string,
+  ownerColumn: string,
+  memberColumn: string,
+  condition = 'true',
+): string {
+  return `SELECT position, ${memberColumn} AS id FROM ${table} t
+    WHERE ${ownerColumn} = k.owner AND (position, ${memberColumn}) < (k.after_position, k.after_id) AND ${condition}
+    ORDER BY position DESC, ${memberColumn} DESC`;
+}

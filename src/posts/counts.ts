@@ -1,0 +1,68 @@
+import type { Tail } from '../log/tail.js';
+import { Lock } from '../postgres/locks.js';
+import { statement, type Postgres } from '../postgres/postgres.js';
+import type { Posts } from './posts.js';
+
+const BATCH_SIZE = 5000;
+
+const ANY_WAITING = statement<object>('counts.anyWaiting', 'SELECT FROM count_changes ORDER BY id LIMIT 1');
+/** Held until commit by whoever writes post_counts, which makes versions rise in commit order. */
+export const LOCK_COUNTS = statement('counts.lock', `SELECT pg_advisory_xact_lock(${Lock.counts}, 0)`);
+const FOLD = statement<{ folded: number }>(
+  'counts.fold',
+  `WITH changes AS (
+     DELETE FROM count_changes WHERE id = ANY (ARRAY(SELECT id FROM count_changes ORDER BY id LIMIT $1)) RETURNING *
+   ), totals AS (
+     INSERT INTO post_counts AS c
+     SELECT post_id, sum(likes), sum(reposts), sum(replies), nextval('post_counts_version_seq')
+     FROM changes GROUP BY post_id HAVING (SELECT true FROM posts WHERE id = post_id)
+     ON CONFLICT (post_id) DO UPDATE SET likes = c.likes + excluded.likes, reposts = c.reposts + excluded.reposts,
+       replies = c.replies + excluded.replies, version = excluded.version
+   ) SELECT count(*) AS folded FROM changes`,
+);
+const LATEST_VERSION = statement<{ version: number }>(
+  'counts.latestVersion',
+  'SELECT coalesce(max(version), 0) AS version FROM post_counts',
+);
+const CHANGED = statement<{ postId: number; version: number }>(
+  'counts.changed',
+  'SELECT post_id AS "postId", version FROM post_counts WHERE version > $1 ORDER BY version LIMIT $2',
+);
+
+/** Moves a batch of waiting changes into the totals, and says whether more are waiting. */
+export async function foldCounts(postgres: Postgres): Promise<boolean> {
+  if ((await postgres.query(ANY_WAITING)).length === 0) return false;
+  return postgres.transaction(async (tx) => {
+    await tx.query(LOCK_COUNTS);
+    const [row] = await tx.query(FOLD, [BATCH_SIZE]);
+    return row?.folded === BATCH_SIZE;
+  });
+}
+
+/** Drops from this node's cache the posts whose counts have changed. */
+export class CountWatcher {
+  #seen: { cacheGeneration: string; version: number } | undefined;
+
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly tail: Tail,
+    private readonly posts: Posts,
+  ) {}
+
+  /** Says whether more changes are waiting. */
+  async step(): Promise<boolean> {
+    const { cacheGeneration } = this.tail.head;
+    // Versions go back with a database that was restored, even if its log did not.
+    if (this.#seen?.cacheGeneration !== cacheGeneration) {
+      const [latest] = await this.postgres.query(LATEST_VERSION);
+      this.#seen = { cacheGeneration, version: latest?.version ?? 0 };
+      this.posts.forgetAll();
+    }
+    const changed = await this.postgres.query(CHANGED, [this.#seen.version, BATCH_SIZE]);
+    for (const { postId, version } of changed) {
+      this.posts.forget(postId);
+      this.#seen.version = version;
+    }
+    return changed.length === BATCH_SIZE;
+  }
+}

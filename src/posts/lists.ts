@@ -1,0 +1,70 @@
+import type { Viewer } from '../graph/viewer.js';
+import { List, membersSql } from '../paging/list.js';
+import type { Page, PageRequest } from '../paging/page.js';
+import { pairLookup } from '../postgres/pair-lookup.js';
+import type { Postgres } from '../postgres/postgres.js';
+import type { User } from '../users/user.js';
+import type { Users } from '../users/users.js';
+import type { Post } from './post.js';
+import type { Posts } from './posts.js';
+
+const BY_AUTHOR = `SELECT id AS position, id FROM posts
+  WHERE author_id = k.owner AND deleted_at IS NULL AND id < k.after_position ORDER BY id DESC`;
+// Lists descend, and replies are oldest first.
+const REPLIES = `SELECT ${Number.MAX_SAFE_INTEGER} - id AS position, id FROM posts
+  WHERE reply_to_id = k.owner AND deleted_at IS NULL AND id > ${Number.MAX_SAFE_INTEGER} - k.after_position ORDER BY id`;
+const REPOSTERS = `SELECT id AS position, user_id AS id FROM reposts
+  WHERE post_id = k.owner AND id < k.after_position ORDER BY reposts.id DESC`;
+
+/** A user's posts, and the reactions to a post that the viewer is known to see. */
+export class PostLists {
+  readonly hasLiked: (userId: number, postId: number) => Promise<boolean>;
+  readonly hasReposted: (userId: number, postId: number) => Promise<boolean>;
+  readonly #lists;
+
+  constructor(
+    postgres: Postgres,
+    private readonly posts: Posts,
+    private readonly users: Users,
+  ) {
+    this.hasLiked = pairLookup(postgres, 'likes', ['user_id', 'post_id']);
+    this.hasReposted = pairLookup(postgres, 'reposts', ['user_id', 'post_id']);
+    this.#lists = {
+      posts: new List(postgres, 'posts', BY_AUTHOR),
+      replies: new List(postgres, 'replies', REPLIES),
+      likers: new List(postgres, 'likers', membersSql('likes', 'post_id', 'user_id')),
+      reposters: new List(postgres, 'reposters', REPOSTERS),
+    };
+  }
+
+  byAuthor(viewer: Viewer, author: User, request: PageRequest): Promise<Page<Post>> {
+    const owner = viewer.canSee(author) ? author : null;
+    return this.#lists.posts.page(owner, request, (ids) => this.posts.visibleMany(viewer, ids));
+  }
+
+  replies(viewer: Viewer, post: Post, request: PageRequest): Promise<Page<Post>> {
+    return this.#lists.replies.page(post, request, (ids) => this.posts.visibleMany(viewer, ids));
+  }
+
+  likers(viewer: Viewer, post: Post, request: PageRequest): Promise<Page<User>> {
+    return this.#lists.likers.page(
+      post,
+      request,
+      this.#usersWho((user) => !viewer.hasBlockWith(user.id)),
+    );
+  }
+
+  /** A repost is part of its maker's activity, so it is as private as they are. */
+  reposters(viewer: Viewer, post: Post, request: PageRequest): Promise<Page<User>> {
+    return this.#lists.reposters.page(
+      post,
+      request,
+      this.#usersWho((user) => viewer.canSee(user)),
+    );
+  }
+
+  #usersWho(isShown: (user: User) => boolean) {
+    return async (ids: number[]) =>
+      (await this.users.getMany(ids)).map((user) => (user && isShown(user) ? user : null));
+  }
+}

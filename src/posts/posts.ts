@@ -1,0 +1,134 @@
+import type { Viewer } from '../graph/viewer.js';
+import { Kind, type FeedEvent } from '../log/events.js';
+import { ObjectCache } from '../log/object-cache.js';
+import type { Tail } from '../log/tail.js';
+import { statement, type Postgres } from '../postgres/postgres.js';
+import { allOf, andThen, type MaybeAsync } from '../runtime/maybe-async.js';
+import type { Users } from '../users/users.js';
+import { isRepostRow, type Post, type PostRow, type RepostRow } from './post.js';
+
+type Row = (PostRow | RepostRow) & { bytes: number };
+
+const LOAD = statement<{ row: Stored }>(
+  'posts.load',
+  `SELECT coalesce(
+     (SELECT json_build_array(p.id, author_id, kind, text, media, data, mention_ids, reply_to_id, reply_to_author_id,
+          external_id, weight, extract(epoch FROM created_at) * 1000, extract(epoch FROM edited_at) * 1000,
+          c.likes, c.reposts, c.replies, length(concat(text, media, data)))
+        FROM posts p, LATERAL (
+          SELECT coalesce(sum(likes), 0) AS likes, coalesce(sum(reposts), 0) AS reposts, coalesce(sum(replies), 0) AS replies
+          FROM (SELECT likes, reposts, replies FROM post_counts WHERE post_id = k.id
+                UNION ALL SELECT likes, reposts, replies FROM count_changes WHERE post_id = k.id) parts) c
+        WHERE p.id = k.id AND deleted_at IS NULL),
+     (SELECT json_build_array(id, user_id, post_id) FROM reposts WHERE id = k.id)) AS row
+   FROM unnest($1::bigint[]) k (id)`,
+);
+
+type Stored =
+  | null
+  | [id: number, userId: number, postId: number]
+  | [
+      id: number,
+      authorId: number,
+      kind: PostRow['kind'],
+      text: string,
+      media: PostRow['media'] | null,
+      data: unknown,
+      mentionIds: number[],
+      replyToId: number | null,
+      replyToAuthorId: number | null,
+      externalId: string | null,
+      weight: number,
+      createdAtMs: number,
+      editedAtMs: number | null,
+      likeCount: number,
+      repostCount: number,
+      replyCount: number,
+      characters: number,
+    ];
+
+/** Reads posts and reposts, which share one space of ids. A deleted or undone one does not exist. */
+export class Posts {
+  readonly #cache: ObjectCache<Row>;
+
+  constructor(
+    postgres: Postgres,
+    tail: Tail,
+    private readonly users: Users,
+    maxBytes: number,
+  ) {
+    this.#cache = new ObjectCache({
+      maxBytes,
+      bytesOf: (row) => row.bytes,
+      load: async (ids) =>
+        (await postgres.query(LOAD, [ids])).flatMap(({ row }) => (row ? [toRow(row)] : [])),
+    });
+    tail.listen({
+      onEvents: (events) => events.forEach((event) => this.#invalidate(event)),
+      onBreak: () => this.forgetAll(),
+    });
+  }
+
+  rows(ids: readonly number[]): MaybeAsync<(PostRow | RepostRow | null)[]> {
+    return this.#cache.getMany(ids);
+  }
+
+  /** Whoever may see it. Null if its author is deleted. */
+  get(id: number): MaybeAsync<Post | null> {
+    return andThen(this.#cache.get(id), (row) => (row && !isRepostRow(row) ? this.withAuthor(row) : null));
+  }
+
+  withAuthor(row: PostRow): MaybeAsync<Post | null> {
+    return andThen(this.users.get(row.authorId), (author) => author && { ...row, author });
+  }
+
+  visible(viewer: Viewer, id: number): MaybeAsync<Post | null> {
+    return andThen(this.get(id), (post) => (post && viewer.canSee(post.author) ? post : null));
+  }
+
+  visibleMany(viewer: Viewer, ids: readonly number[]): MaybeAsync<(Post | null)[]> {
+    return allOf(ids.map((id) => this.visible(viewer, id)));
+  }
+
+  /** For counts, which change outside the log. */
+  forget(id: number): void {
+    this.#cache.invalidate(id);
+  }
+
+  forgetAll(): void {
+    this.#cache.clear();
+  }
+
+  #invalidate({ kind, id, postId, relatedId }: FeedEvent): void {
+    if (kind === Kind.historyChanged) this.#cache.forgetMissing();
+    if (kind === Kind.reposted) this.forget(id);
+    if (postId) this.forget(postId);
+    if (relatedId) this.forget(relatedId);
+  }
+}
+
+function toRow(stored: NonNullable<Stored>): Row {
+  if (stored.length === 3) return { id: stored[0], userId: stored[1], postId: stored[2], bytes: 200 };
+  const [id, authorId, kind, text, media, data, mentionIds, replyToId, replyToAuthorId, externalId, ...rest] =
+    stored;
+  const [weight, createdAtMs, editedAtMs, likeCount, repostCount, replyCount, characters] = rest;
+  return {
+    id,
+    authorId,
+    kind,
+    text,
+    media: media ?? [],
+    data,
+    mentionIds,
+    replyToId,
+    replyToAuthorId,
+    externalId,
+    weight,
+    createdAt: new Date(createdAtMs),
+    editedAt: editedAtMs === null ? null : new Date(editedAtMs),
+    likeCount,
+    repostCount,
+    replyCount,
+    bytes: 500 + 2 * characters,
+  };
+}

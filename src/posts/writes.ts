@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import type { z } from 'zod';
+import { checkInput } from '../input.js';
+import type { Appender } from '../log/appender.js';
+import { refusalError, type Outcome } from '../log/refusals.js';
+import { statement, type Postgres } from '../postgres/postgres.js';
+import { mentionedKeys } from '../users/handles.js';
+import type { User } from '../users/user.js';
+import { newPost, postChanges } from './input.js';
+import type { Posts } from './posts.js';
+
+/** Later mentions stay plain text. */
+const MAX_MENTIONS = 50;
+/** What String.prototype.trim removes, so that PostgreSQL finds the same edits empty as `newPost` would. */
+const WHITE_SPACE =
+  '\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff';
+
+const SET_LIKE = statement<{ outcome: Outcome }>('posts.setLike', 'SELECT set_like($1, $2, $3) AS outcome');
+
+/** Changes posts, reposts and likes. PostgreSQL decides who may, at the moment of the change. */
+export class PostWrites {
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly log: Appender,
+    private readonly posts: Posts,
+    /** Stamps a user's next entry. */
+    private readonly isPulled: (actor: User) => boolean,
+  ) {}
+
+  /** Returns the post's id. */
+  create(author: User, input: z.input<typeof newPost>, replyToId: number | null): Promise<number> {
+    const { text, kind, media, data, externalId, idempotencyKey } = checkInput(newPost, input);
+    const content = {
+      text,
+      kind: kind ?? 'TEXT',
+      media: media?.length ? media : null,
+      data,
+      replyToId,
+      externalId,
+    };
+    return this.log.append({
+      op: 'createPost',
+      actorId: author.id,
+      ...content,
+      mentions: mentionsIn(text),
+      idempotencyKey,
+      inputDigest: idempotencyKey && digestOf(content),
+      isPulled: this.isPulled(author),
+    });
+  }
+
+  async edit(actorId: number, postId: number, input: z.input<typeof postChanges>): Promise<void> {
+    const { text, media, data } = checkInput(postChanges, input);
+    const columns = { text: text ?? undefined, media: media?.length === 0 ? null : media, data };
+    const mentions = mentionsIn(text ?? '');
+    await this.log.append({ op: 'editPost', actorId, postId, columns, mentions, whiteSpace: WHITE_SPACE });
+  }
+
+  async delete(actor: number | 'admin', postId: number): Promise<void> {
+    await this.log.append({ op: 'deletePost', actorId: actor === 'admin' ? undefined : actor, postId });
+  }
+
+  /** Returns the repost's id. */
+  repost(actor: User, postId: number): Promise<number> {
+    return this.log.append({ op: 'repost', actorId: actor.id, postId, isPulled: this.isPulled(actor) });
+  }
+
+  /** Returns the repost's id, or 0 if there was none. */
+  undoRepost(actorId: number, postId: number): Promise<number> {
+    return this.log.append({ op: 'undoRepost', actorId, postId });
+  }
+
+  async setLike(actorId: number, postId: number, isLiked: boolean): Promise<void> {
+    const [row] = await this.postgres.query(SET_LIKE, [actorId, postId, isLiked]);
+    if (row?.outcome.refusal) throw refusalError(row.outcome.refusal);
+    this.posts.forget(postId);
+  }
+}
+
+const mentionsIn = (text: string) => mentionedKeys(text).slice(0, MAX_MENTIONS);
+
+/** Stored, so it must never change. The order of keys does not count, nor does null for a missing field. */
+function digestOf(content: object): string {
+  const canonical = JSON.stringify(content, (_key, value: unknown) => {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    const members = Object.entries(value).filter(([, member]) => member != null);
+    return Object.fromEntries(members.sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+  return createHash('sha256').update(canonical).digest('base64url');
+}

@@ -1,0 +1,43 @@
+import type { Core } from './core.js';
+import { Graph } from './graph/graph.js';
+import { Hub } from './live/hub.js';
+import { Notifications } from './notifications/notifications.js';
+import { PostLists } from './posts/lists.js';
+import { PostWrites } from './posts/writes.js';
+import { Recommendations } from './recommendations/recommendations.js';
+import { Activity } from './timeline/activity.js';
+import { Hydration } from './timeline/hydration.js';
+import { Inboxes } from './timeline/inbox/inboxes.js';
+import { PullLists } from './timeline/inbox/pull-lists.js';
+import { InboxStore } from './timeline/inbox/store.js';
+import { Markers } from './timeline/markers.js';
+import { Puller } from './timeline/pull.js';
+import { RecentEntries } from './timeline/recent.js';
+import { stampPolicy } from './timeline/stamp.js';
+import { Timelines } from './timeline/timelines.js';
+
+export type Services = ReturnType<typeof createServices>;
+
+/** Builds the features and hands each what it needs. Nothing runs in the background until jobs.ts starts it. */
+export function createServices(core: Core) {
+  const { config, registry, postgres, redis, tail, log, users, posts, waves } = core;
+  const hydration = new Hydration(posts, users, waves);
+  const recent = new RecentEntries(tail, config.recentEntries);
+  const puller = new Puller(postgres, config.databasePoolSize);
+  const pullLists = new PullLists(redis, config.inboxSize);
+  const inboxes = new Inboxes(config, new InboxStore(redis, config.inboxSize), pullLists, recent, puller);
+  return {
+    ...core,
+    hydration,
+    pullLists,
+    graph: new Graph(postgres, log, users),
+    postLists: new PostLists(postgres, posts, users),
+    postWrites: new PostWrites(postgres, log, posts, stampPolicy(config, recent)),
+    timelines: new Timelines({ inboxes, puller, hydration }, registry),
+    activity: new Activity(postgres, hydration),
+    markers: new Markers(postgres),
+    live: new Hub({ ...core, hydration }, tail),
+    notifications: new Notifications(core),
+    recommendations: new Recommendations(core),
+  };
+}

@@ -1,0 +1,38 @@
+import { GENERATION_LENGTH } from '../log/read.js';
+import { cursorNumber, openCursor, padded } from '../paging/cursors.js';
+
+/** A position in the log of one database. */
+export interface Moment {
+  id: number;
+  generation: string;
+}
+
+/** An edge's cursor: the entry's place, which never expires, and when its chain's first page was read. */
+export interface TimelinePlace {
+  entryId: number;
+  chainStart: Moment;
+}
+
+const MOMENT = `(\\d{16})([0-9a-f]{${GENERATION_LENGTH}})`;
+const LIVE_BODY = new RegExp(`^${MOMENT}$`);
+const TIMELINE_BODY = new RegExp(`^(\\d{16})${MOMENT}$`);
+
+const momentText = ({ id, generation }: Moment) => padded(id) + generation;
+
+export const liveCursor = (moment: Moment) => `live.${momentText(moment)}`;
+
+export function readLiveCursor(cursor: string): Moment {
+  const [id, generation = ''] = openCursor('live', LIVE_BODY, cursor);
+  return { id: cursorNumber(id), generation };
+}
+
+/** Makes the cursors of one chain. */
+export function timelineCursors(chainStart: Moment): (entryId: number) => string {
+  const suffix = momentText(chainStart);
+  return (entryId) => `timeline.${padded(entryId)}${suffix}`;
+}
+
+export function readTimelineCursor(cursor: string): TimelinePlace {
+  const [entryId, id, generation = ''] = openCursor('timeline', TIMELINE_BODY, cursor);
+  return { entryId: cursorNumber(entryId), chainStart: { id: cursorNumber(id), generation } };
+}

@@ -1,0 +1,53 @@
+import { statement, type Postgres } from '../../postgres/postgres.js';
+
+/** The most followers of one author that are in memory at once. */
+const PAGE_SIZE = 50_000;
+
+const COUNT = statement<{ id: number; count: number }>(
+  'fanout.followerCounts',
+  'SELECT id, follower_count AS count FROM users WHERE id = ANY ($1::integer[])',
+);
+const PAGE = statement<{ authorId: number; followerIds: number[] | null; lastPosition: number }>(
+  'fanout.followers',
+  `SELECT k.author AS "authorId", page.* FROM unnest($1::integer[], $2::bigint[], $3::integer[]) k (author, position, id),
+     LATERAL (
+       SELECT json_agg(follower_id) AS "followerIds", max(position) AS "lastPosition" FROM (
+         SELECT follower_id, position FROM follows
+         WHERE followee_id = k.author AND (position, follower_id) > (k.position, k.id)
+         ORDER BY position, follower_id LIMIT ${PAGE_SIZE}
+       ) f
+     ) page`,
+);
+
+export interface Audiences {
+  audiences: { authorId: number; readerIds: number[] }[];
+  isLast: boolean;
+}
+
+export async function followerCounts(postgres: Postgres, authorIds: number[]): Promise<Map<number, number>> {
+  if (authorIds.length === 0) return new Map();
+  return new Map((await postgres.query(COUNT, [authorIds])).map(({ id, count }) => [id, count]));
+}
+
+/** Each author's readers, the author included, in one round or more. */
+export async function* audiencesOf(postgres: Postgres, authorIds: number[]): AsyncGenerator<Audiences> {
+  let places = authorIds.map((authorId) => ({ authorId, position: -1, id: 0 }));
+  if (places.length === 0) yield { audiences: [], isLast: true };
+  for (let isFirst = true; places.length > 0; isFirst = false) {
+    const rows = await postgres.query(PAGE, [
+      places.map(({ authorId }) => authorId),
+      places.map(({ position }) => position),
+      places.map(({ id }) => id),
+    ]);
+    places = rows.flatMap(({ authorId, followerIds, lastPosition }) =>
+      followerIds?.length === PAGE_SIZE
+        ? [{ authorId, position: lastPosition, id: followerIds.at(-1) as number }]
+        : [],
+    );
+    const audiences = rows.map(({ authorId, followerIds }) => ({
+      authorId,
+      readerIds: (followerIds ?? []).concat(isFirst ? [authorId] : []),
+    }));
+    yield { audiences, isLast: places.length === 0 };
+  }
+}

@@ -1,0 +1,84 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { IDS_PER_DAY, Kind } from '../log/events.js';
+import type { Head } from '../log/read.js';
+import { statement, type Postgres } from '../postgres/postgres.js';
+
+/** The ids above `afterId` and up to `upToId`, and the end from which to take them. */
+export interface Span {
+  afterId: number;
+  upToId: number;
+  from: 'newest' | 'oldest';
+}
+
+/** `partitions` is the recent log. `history` is the long tier: the posts and reposts themselves. */
+export type PullTier = 'partitions' | 'history';
+
+/** Past this, probing each day's partition for each followee costs more than the long tier does. */
+const RECENT_IDS = 7 * IDS_PER_DAY;
+
+const RELATIONS: Record<PullTier, string> = {
+  partitions: `(SELECT id, actor_id FROM feed_events WHERE kind <= ${Kind.reposted})`,
+  history: 'entries',
+};
+
+/*
+ * The first $4 entries can only come from the $4 authors whose own first entries come first, and cannot
+ * lie beyond the last of those. So the query ranks the authors, and reads from those few alone. Ranking
+ * by the newest entry mostly needs nothing but the narrow `authors` row, however quiet the author is.
+ */
+function pullStatement(tier: PullTier, from: Span['from']) {
+  const isNewest = from === 'newest';
+  const order = isNewest ? 'DESC' : 'ASC';
+  const entriesOf = (actor: string, bound = 'true') =>
+    `SELECT id FROM ${RELATIONS[tier]} e WHERE actor_id = ${actor} AND id > $2 AND id <= $3 AND ${bound} ORDER BY id ${order}`;
+  const probe = `(${entriesOf('a.user_id')} LIMIT 1)`;
+  const firstId = isNewest ? `CASE WHEN last_entry_id <= $3 THEN last_entry_id ELSE ${probe} END` : probe;
+  const cutOff = isNewest
+    ? 'id >= (SELECT CASE WHEN count(*) = $4 THEN min(first_id) ELSE 0 END FROM leaders)'
+    : 'id <= (SELECT CASE WHEN count(*) = $4 THEN max(first_id) ELSE $3 END FROM leaders)';
+  return statement<{ ids: number[] | null }>(
+    `pull.${tier}.${from}`,
+    `WITH leaders AS MATERIALIZED (
+       SELECT user_id, ${firstId} AS first_id FROM authors a
+       WHERE user_id = ANY ($1::integer[]) AND last_entry_id > $2::bigint
+       ORDER BY 2 ${order} NULLS LAST LIMIT $4::bigint
+     )
+     SELECT json_agg(id ORDER BY id ${order}) AS ids FROM (
+       SELECT found.id FROM leaders, LATERAL (${entriesOf('leaders.user_id', cutOff)} LIMIT $4) found
+       WHERE first_id IS NOT NULL ORDER BY found.id ${order} LIMIT $4
+     ) page`,
+  );
+}
+
+export const PULL = {
+  partitions: {
+    newest: pullStatement('partitions', 'newest'),
+    oldest: pullStatement('partitions', 'oldest'),
+  },
+  history: { newest: pullStatement('history', 'newest'), oldest: pullStatement('history', 'oldest') },
+};
+
+/** The narrowest tier that is complete for a span. */
+export function tierFor({ afterId }: Span, head: Head): PullTier {
+  return afterId > Math.max(head.floorId, head.importId, head.id - RECENT_IDS) ? 'partitions' : 'history';
+}
+
+/** Reads the ids of some actors' entries from PostgreSQL. */
+export class Puller {
+  readonly #limit: LimitFunction;
+
+  /** Pulls get only a part of the pool, so that a cold cache cannot crowd out writes and the barrier. */
+  constructor(
+    private readonly postgres: Postgres,
+    poolSize: number,
+  ) {
+    this.#limit = pLimit(Math.ceil(poolSize / 2));
+  }
+
+  /** In the span's order. Fewer than `count` means that the span has no more. Some may be deleted. */
+  async pull(tier: PullTier, actorIds: readonly number[], span: Span, count: number): Promise<number[]> {
+    const values = [`{${actorIds.join()}}`, span.afterId, span.upToId, count];
+    const [row] = await this.#limit(() => this.postgres.query(PULL[tier][span.from], values));
+    return row?.ids ?? [];
+  }
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { callerKey, checkInput, hostData, text, webUrl } from '../input.js';
+import type { Appender } from '../log/appender.js';
+import { handle, handleKey } from './handles.js';
+
+const profile = z.object({
+  externalId: callerKey,
+  handle: handle.nullish(),
+  name: text(200).nullish(),
+  avatarUrl: webUrl.nullish(),
+  data: hostData.optional(),
+  adminData: hostData.optional(),
+  isPrivate: z.boolean().nullish(),
+});
+
+/** Returns the user's id. A field that is left out keeps its value; null clears one that may be empty. */
+export function upsertUser(log: Appender, input: z.input<typeof profile>, isAdmin: boolean): Promise<number> {
+  const { externalId, handle, name, avatarUrl, data, adminData, isPrivate } = checkInput(profile, input);
+  const columns = {
+    ...(handle && { handle, handle_key: handleKey(handle) }),
+    name,
+    avatar_url: avatarUrl,
+    data,
+    admin_data: adminData,
+    is_private: isPrivate ?? undefined,
+  };
+  return log.append({ op: 'upsertUser', externalId, isAdmin, columns });
+}
+
+export async function deleteUser(log: Appender, userId: number): Promise<void> {
+  await log.append({ op: 'deleteUser', userId });
+}
