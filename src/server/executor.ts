@@ -2,6 +2,7 @@ import { execute, type ExecutionResult, type GraphQLSchema } from 'graphql';
 import type { CompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
 import { isOutage } from '../postgres/outage.js';
+import { resolveTypesEarly } from './abstract-types.js';
 import { compile, findConditions } from './compile.js';
 import type { Operation } from './documents.js';
 import type { ServerMetrics } from './metrics.js';
@@ -30,7 +31,9 @@ export class Executor {
   constructor(
     private readonly schema: GraphQLSchema,
     private readonly metrics: ServerMetrics,
-  ) {}
+  ) {
+    resolveTypesEarly(schema);
+  }
 
   async execute(call: Call, contextValue: unknown, rootValue?: unknown): Promise<ExecutionResult> {
     const compiled = this.#compiledFor(call);

@@ -1,0 +1,53 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { freshetForTest } from '../support/freshet.js';
+import { RawSocket } from './clients.js';
+
+// For a long run: TEST_SOCKET_CYCLES=50000 npx vitest run test/server/memory
+const CYCLES = Number(process.env.TEST_SOCKET_CYCLES ?? 1000);
+const WARM_UP_CYCLES = 500;
+// Room for code that V8 is still optimising. Keeping each socket would take 10 KB a cycle.
+const MAX_GROWTH_BYTES = 2 * 2 ** 20;
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+test(
+  'memory is flat over subscribe-and-drop cycles',
+  { timeout: 120_000 + 20 * CYCLES },
+  async ({ annotate }) => {
+    const freshet = await freshetForTest();
+    const users = await freshet.users(...Array.from({ length: 20 }, (_, index) => `user${index}`));
+
+    async function bytesAfter(cycles) {
+      await Promise.all(
+        users.map(async ({ token }) => {
+          for (let cycle = 0; cycle < cycles / users.length; cycle++) {
+            const client = await RawSocket.open(freshet.url, `Bearer ${token}`);
+            const id = client.start({ query: 'subscription { timelineEvents { cursor } }' });
+            await client.ask({ query: '{ viewer { id } }' });
+            if (cycle % 3 === 0) client.send({ id, type: 'complete' });
+            if (cycle % 2 === 0) client.socket.close();
+            else client.socket.terminate();
+            await client.closed;
+            if (client.results(id).length > 0) throw new Error(JSON.stringify(client.results(id)));
+          }
+        }),
+      );
+      await expect.poll(() => freshet.metric('freshet_sockets')).toBe(0);
+      await expect.poll(() => freshet.metric('freshet_subscriptions')).toBe(0);
+      collectGarbage();
+      collectGarbage();
+      const { heapUsed, arrayBuffers } = process.memoryUsage();
+      return heapUsed + arrayBuffers;
+    }
+
+    const before = await bytesAfter(WARM_UP_CYCLES);
+    const after = await bytesAfter(CYCLES);
+    await annotate(`Heap and buffers: ${before} bytes, then ${after} after ${CYCLES} cycles`);
+    const started = 'freshet_operation_duration_seconds_count{transport="socket",type="subscription"}';
+    expect(await freshet.metric(started)).toBeGreaterThanOrEqual(WARM_UP_CYCLES + CYCLES);
+    expect(after - before).toBeLessThan(MAX_GROWTH_BYTES);
+  },
+);
