@@ -10,6 +10,7 @@ import {
   type ImportReport,
   runImport,
   type Tally,
+  type Written,
 } from './importer.js';
 import type { Batch } from './newcomers.js';
 import { BadRow, readId } from './values.js';
@@ -35,7 +36,7 @@ const PAIRS: Shape = {
 };
 const ONE_USERS_LIST: Shape = { names: { followee: [MASTODON_COLUMN, ...FOLLOWEE_NAMES] }, requiredCount: 1 };
 
-const WRITE = statement<{ counts: Partial<Tally> }>(
+const WRITE = statement<{ counts: Written }>(
   'import_follows',
   'SELECT import_follows($1, $5, $2, $3, $4) AS counts',
 );
@@ -87,7 +88,7 @@ function followImporter(
     owner !== undefined,
   ];
   return {
-    tables: ['users', 'follows'],
+    table: 'follows',
     maxBatchSize: 100_000,
     toItems(values) {
       const follower = owner ?? readId('follower', values.follower, literalIds);

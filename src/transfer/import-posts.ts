@@ -14,7 +14,7 @@ import {
   type ImportOptions,
   type ImportReport,
   runImport,
-  type Tally,
+  type Written,
 } from './importer.js';
 import type { Batch } from './newcomers.js';
 import { BadRow, checked, readId, shown } from './values.js';
@@ -37,6 +37,9 @@ interface Post {
   digest: string | null;
 }
 
+/** As for a post made through the API. */
+const MAX_MENTIONS = 50;
+
 const POSTS: Shape = {
   names: {
     author: ['author', 'authorid', 'user', 'userid', 'username'],
@@ -51,7 +54,7 @@ const POSTS: Shape = {
   prose: 'text',
 };
 
-const WRITE = statement<{ counts: Partial<Tally> }>(
+const WRITE = statement<{ counts: Written }>(
   'import_posts',
   'SELECT import_posts($1, $5, $2, $3, $4, $6, $7, $8, $9, $10) AS counts',
 );
@@ -137,7 +140,7 @@ const identities = ({ items, subjects, placeOf }: Batch<Post>) => [
 ];
 
 const postWriter: Omit<Importer<Post>, 'toItems'> = {
-  tables: ['users', 'posts', 'authors'],
+  table: 'posts',
   maxBatchSize: 10_000,
   keyOf: ({ author, externalId, digest }) => JSON.stringify([author, externalId, digest]),
   subjectsOf: ({ author }) => [author],
@@ -150,7 +153,7 @@ const postWriter: Omit<Importer<Post>, 'toItems'> = {
       items.map(({ kind }) => kind),
       items.map(({ text }) => text),
       items.map(({ mediaUrl }) => mediaUrl),
-      items.map(({ text }) => (text.includes('@') ? mentionedKeys(text).join() : '')),
+      items.map(({ text }) => (text.includes('@') ? mentionedKeys(text).slice(0, MAX_MENTIONS).join() : '')),
     ]);
     return result?.counts ?? {};
   },

@@ -1,8 +1,10 @@
-import { LRUCache } from 'lru-cache';
 import { type Postgres, type Queryable, statement } from '../postgres/postgres.js';
+import { type Batches, batchesOf } from './batches.js';
+import { bulkLoad } from './bulk-load.js';
+import { rehearse } from './dry-run.js';
 import type { FileOptions, Row, RowFile } from './files/rows.js';
-import { type Batch, prepareBatch } from './newcomers.js';
-import { BadRow } from './values.js';
+import type { Batch } from './newcomers.js';
+import type { BadRow } from './values.js';
 
 export interface ImportOptions extends FileOptions {
   dryRun?: boolean;
@@ -36,16 +38,18 @@ export interface ImportReport extends Tally {
   description: string;
 }
 
+/** What one batch did, and for how long it held the head of the log. */
+export type Written = Partial<Tally> & { heldMs?: number };
+
 /** What differs between follows and posts. */
 export interface Importer<Item> {
-  /** The tables to analyze as they grow. */
-  tables: string[];
+  table: 'follows' | 'posts';
   maxBatchSize: number;
   toItems(values: Row['values']): Item[] | BadRow | 'self';
   /** Equal for duplicates. */
-  keyOf(item: Item): string;
+  keyOf: (item: Item) => string;
   subjectsOf: (item: Item) => string[];
-  write(database: Queryable, batch: Batch<Item>): Promise<Partial<Tally>>;
+  write(database: Queryable, batch: Batch<Item>): Promise<Written>;
   /** What `write` would do with each item. */
   judge(database: Queryable, batch: Batch<Item>): Promise<(keyof Tally)[]>;
 }
@@ -53,18 +57,7 @@ export interface Importer<Item> {
 /** Every write of a running server waits for a batch, so batches are sized by how long they take. */
 const BATCH_TARGET_MS = 100;
 const MIN_BATCH_SIZE = 100;
-const MAX_KNOWN_USERS = 200_000;
 const FIRST_ANALYZE_AT = 2000;
-
-// A dry run remembers what it has met in a temporary table, which keeps its own memory constant.
-const CREATE_MET = statement(
-  'import_create_met',
-  'CREATE TEMP TABLE met (key text COLLATE "C" PRIMARY KEY) ON COMMIT DROP',
-);
-const MEET = statement<{ count: number }>(
-  'import_meet',
-  'WITH new AS (INSERT INTO met SELECT unnest($1::text[]) ON CONFLICT DO NOTHING RETURNING 1) SELECT count(*) FROM new',
-);
 
 /** Reads the whole file without writing, so that a damaged one changes nothing. */
 export async function checkFile(
@@ -91,71 +84,46 @@ export async function runImport<Item>(
     erased: 0,
     bad: 0,
   };
-  let batchSize = options.dryRun || options.isAlone ? importer.maxBatchSize : MIN_BATCH_SIZE;
-
-  async function* batches(database: Queryable) {
-    const known = new LRUCache<string, true>({ max: MAX_KNOWN_USERS });
-    const prepare = async (items: Item[]) => {
-      const batch = await prepareBatch(database, items, importer.subjectsOf, known);
-      tally.erased += items.length - batch.items.length;
-      return batch;
-    };
-    const waiting = new Map<string, Item>();
-    for await (const row of file.rows((fraction) => options.onProgress?.('importing', fraction))) {
-      const items = row.problem ? new BadRow(row.problem) : importer.toItems(row.values);
-      if (items instanceof BadRow) {
-        tally.bad++;
-        options.onBadRow?.(row.line, items.problem);
-      } else if (items === 'self') tally.self++;
-      else {
-        for (const item of items) {
-          const key = importer.keyOf(item);
-          if (waiting.has(key)) tally.duplicate++;
-          else waiting.set(key, item);
-        }
-      }
-      if (waiting.size < batchSize) continue;
-      yield await prepare([...waiting.values()]);
-      waiting.clear();
-    }
-    if (waiting.size > 0) yield await prepare([...waiting.values()]);
-  }
-
-  async function write() {
-    const analyze = () => postgres.pool.query(`ANALYZE ${importer.tables.join(', ')}`);
-    let analyzeAt = FIRST_ANALYZE_AT;
-    for await (const batch of batches(postgres)) {
-      if (batch.items.length === 0) continue;
-      const startMs = performance.now();
-      const counts = await importer.write(postgres, batch);
-      const fitting = (batch.items.length * BATCH_TARGET_MS) / (performance.now() - startMs);
-      if (!options.isAlone)
-        batchSize = Math.max(MIN_BATCH_SIZE, Math.min(fitting, batchSize * 1.5, importer.maxBatchSize));
-      for (const [outcome, count] of Object.entries(counts)) tally[outcome as keyof Tally] += count;
-      if (tally.added < analyzeAt) continue;
-      await analyze();
-      analyzeAt *= 10;
-    }
-    if (tally.added >= FIRST_ANALYZE_AT) await analyze();
-  }
-
-  async function rehearse(tx: Queryable) {
-    await tx.query(CREATE_MET);
-    const countUnmet = async (keys: string[]) => (await tx.query(MEET, [keys]))[0]?.count ?? 0;
-    for await (const batch of batches(tx)) {
-      tally.users += await countUnmet(batch.newcomers.map(({ subject }) => `user ${subject}`));
-      const outcomes = await importer.judge(tx, batch);
-      for (const outcome of new Set(outcomes)) {
-        const keys = batch.items
-          .filter((_, index) => outcomes[index] === outcome)
-          .map((item) => importer.keyOf(item));
-        const count = outcome === 'added' || outcome === 'requested' ? await countUnmet(keys) : keys.length;
-        tally[outcome] += count;
-        tally.duplicate += keys.length - count;
-      }
-    }
-  }
-
-  await (options.dryRun ? postgres.transaction(rehearse) : write());
+  const batches = batchesOf(file, importer, tally, options);
+  const overlaps = !options.isAlone && postgres.pool.options.max > 1;
+  const write = (database: Queryable) =>
+    writeBatches(database, batches, importer, tally, { ...options, overlaps });
+  if (options.dryRun) await rehearse(postgres, batches, importer, tally);
+  else await (options.isAlone ? bulkLoad(postgres, importer.table, write) : write(postgres));
   return { ...tally, description: file.description };
+}
+
+async function writeBatches<Item>(
+  database: Queryable,
+  batches: Batches<Item>,
+  importer: Importer<Item>,
+  tally: Tally,
+  { isAlone, overlaps }: { isAlone?: boolean; overlaps: boolean },
+): Promise<void> {
+  const { table, maxBatchSize } = importer;
+  const analyze = statement(`import_analyze_${table}`, `ANALYZE users, authors, ${table}`);
+  let size = isAlone ? maxBatchSize : MIN_BATCH_SIZE;
+  let analyzeAt = isAlone ? Infinity : FIRST_ANALYZE_AT;
+
+  async function write(batch: Batch<Item>) {
+    const { heldMs = 0, ...counts } = await importer.write(database, batch);
+    for (const [outcome, count] of Object.entries(counts)) tally[outcome as keyof Tally] += count;
+    const fitting = (batch.items.length * BATCH_TARGET_MS) / heldMs;
+    if (!isAlone) size = Math.max(MIN_BATCH_SIZE, Math.min(fitting, size * 1.5, maxBatchSize));
+    // Running servers plan their reads by these statistics.
+    if (tally.added < analyzeAt) return;
+    analyzeAt *= 10;
+    await database.query(analyze);
+  }
+
+  // With a second connection, the next batch is read while this one is written.
+  let writing = Promise.resolve();
+  for await (const batch of batches(database, () => size)) {
+    await writing;
+    writing = write(batch);
+    if (overlaps) writing.catch(() => undefined);
+    else await writing;
+  }
+  await writing;
+  if (tally.added >= FIRST_ANALYZE_AT) await database.query(analyze);
 }

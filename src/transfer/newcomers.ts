@@ -39,8 +39,11 @@ export async function prepareBatch<Item>(
   subjectsOf: (item: Item) => string[],
   known: LRUCache<string, true>,
 ): Promise<Batch<Item>> {
-  const subjects = [...new Set(all.flatMap(subjectsOf))];
-  const places = new Map(subjects.map((subject, index) => [subject, index + 1]));
+  const places = new Map<string, number>();
+  for (const item of all) {
+    for (const subject of subjectsOf(item)) if (!places.has(subject)) places.set(subject, places.size + 1);
+  }
+  const subjects = [...places.keys()];
   const unsure = subjects.filter((subject) => !known.get(subject));
   const unknown = unsure.length > 0 ? await database.query(FIND_UNKNOWN, [unsure]) : [];
 

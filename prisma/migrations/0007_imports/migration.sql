@@ -65,7 +65,7 @@ SET enable_seqscan = off SET jit = off AS $$
         FROM unnest(followers, followees) WITH ORDINALITY AS given (i, j, n)) pair
 $$;
 
--- Returns how many pairs had each outcome. The pairs must be distinct.
+-- Returns how many pairs had each outcome, and how long it held the lock. The pairs must be distinct.
 CREATE FUNCTION import_follows(
   subjects text[], newcomers json, followers integer[], followees integer[], needs_approval boolean
 ) RETURNS json LANGUAGE plpgsql
@@ -73,11 +73,13 @@ SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SE
 DECLARE
   created integer;
   ids integer[];
+  now_ms bigint;
   batch record;
   replaced record;
   event_id bigint;
 BEGIN
   PERFORM FROM feed_head FOR UPDATE;
+  now_ms := feed_clock_ms();
   created := import_create_users(newcomers);
   ids := import_user_ids(subjects);
 
@@ -124,7 +126,8 @@ BEGIN
 
   RETURN json_build_object('users', created, 'added', coalesce(cardinality(batch.followers), 0),
     'requested', coalesce(cardinality(batch.askers), 0),
-    'duplicate', batch.duplicate, 'blocked', batch.blocked, 'erased', batch.erased);
+    'duplicate', batch.duplicate, 'blocked', batch.blocked, 'erased', batch.erased,
+    'heldMs', feed_clock_ms() - now_ms);
 END $$;
 
 -- The rows that are not yet posts. A deleted post keeps its row, so it does not come back.
@@ -138,7 +141,7 @@ SET enable_seqscan = off SET jit = off AS $$
   END IS NULL
 $$;
 
--- Returns how many rows had each outcome. The rows must be distinct. `mentions` are handle keys joined by commas.
+-- Returns the same as import_follows. The rows must be distinct. `mentions` are handle keys joined by commas.
 CREATE FUNCTION import_posts(
   subjects text[], newcomers json, authors integer[], external_ids text[], digests text[],
   dates_ms bigint[], kinds text[], texts text[], media_urls text[], mentions text[]
@@ -159,9 +162,9 @@ DECLARE
   event_id bigint;
 BEGIN
   PERFORM FROM feed_head FOR UPDATE;
+  now_ms := feed_clock_ms();
   created := import_create_users(newcomers);
   ids := import_user_ids(subjects);
-  now_ms := feed_clock_ms();
   SELECT min(id) INTO first_event_id FROM feed_events;
 
   -- A millisecond's 2048 ids are used from the bottom, so its highest one in use shows where the free ones
@@ -193,12 +196,11 @@ BEGIN
       INSERT INTO posts (id, author_id, kind, text, media, mention_ids, external_id, input_digest, created_at)
       SELECT post_id, ids[i], kind, body,
         CASE WHEN url IS NOT NULL THEN jsonb_build_array(jsonb_build_object('url', url)) END,
-        CASE WHEN keys = '' THEN '{}' ELSE array_remove(ARRAY(
-          SELECT (SELECT id FROM users WHERE handle_key = key) FROM string_to_table(keys, ',') AS key), NULL) END,
+        CASE WHEN keys = '' THEN '{}' ELSE resolve_mentions(to_jsonb(string_to_array(keys, ','))) END,
         external_id, digest, to_timestamp(date_ms / 1000.0)
       FROM unnest(post_ids, authors, kinds, texts, media_urls, mentions, external_ids, digests, dates_ms)
         AS given (post_id, i, kind, body, url, keys, external_id, digest, date_ms)
-      WHERE post_id <> 0
+      WHERE post_id <> 0 ORDER BY post_id
       RETURNING id, author_id
     ), raised AS (
       INSERT INTO authors AS known (user_id, last_entry_id)
@@ -218,5 +220,5 @@ BEGIN
   END IF;
 
   RETURN json_build_object('users', created, 'added', added, 'erased', erased,
-    'duplicate', cardinality(authors) - added - erased);
+    'duplicate', cardinality(authors) - added - erased, 'heldMs', feed_clock_ms() - now_ms);
 END $$;

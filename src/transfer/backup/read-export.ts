@@ -19,6 +19,7 @@ export interface Run {
   lastLine: number;
 }
 
+const MAX_RECORD_LENGTH = 2 ** 25;
 const MAX_RUN_LENGTH = 2 ** 20;
 const TYPES = new Map(RECORD_TYPES.map((type) => [type.type, type]));
 
@@ -33,7 +34,7 @@ export async function readExport(
   let runLength = 0;
   let records = 0;
 
-  for await (const [line, json] of splitLines(text)) {
+  for await (const [line, json] of splitLines(text, MAX_RECORD_LENGTH)) {
     if (json.trim() === '') continue;
     const record = parseObject(json);
     if (!start) {

@@ -92,7 +92,7 @@ export async function* readCells(
         lastLine > line && !isWellQuoted(raw, dialect)
           ? `a stray quotation mark joins it to line ${lastLine}. ${QUOTE_ADVICE}`
           : undefined;
-      yield { line, cells: record, isComment: COMMENT.test(raw), problem };
+      yield { line, cells: record.map((cell) => unpadded(cell, raw)), isComment: COMMENT.test(raw), problem };
       line = lastLine + 1;
     }
   } catch (error) {
@@ -103,6 +103,11 @@ export async function* readCells(
       `Line ${start} opens a quotation that never closes, or is longer than 1 MiB. ${QUOTE_ADVICE}.`,
     );
   }
+}
+
+/** Drops spaces before a delimiter. The parser's own `rtrim` would refuse a text such as `"Hi" she said`. */
+function unpadded(cell: string, raw: string): string {
+  return cell.endsWith(' ') && !raw.includes(`${cell.replaceAll('"', '""')}"`) ? cell.trimEnd() : cell;
 }
 
 /** Lenient quoting suits one line. Over several, it could swallow whole rows into a text. */

@@ -59,14 +59,18 @@ export async function* readText(path: string, options: TextOptions = {}): AsyncG
   }
 }
 
-export async function* splitLines(text: AsyncIterable<string>): AsyncGenerator<[line: number, text: string]> {
+export async function* splitLines(
+  text: AsyncIterable<string>,
+  maxLength = MAX_LINE_LENGTH,
+): AsyncGenerator<[line: number, text: string]> {
   let number = 0;
   let rest = '';
   for await (const chunk of text) {
     const lines = (rest + chunk).split('\n');
     rest = lines.pop() ?? '';
     for (const line of lines) yield [++number, line];
-    if (rest.length > MAX_LINE_LENGTH) throw new UsageError(`Line ${number + 1} is longer than 1 MiB.`);
+    if (rest.length > maxLength)
+      throw new UsageError(`Line ${number + 1} is longer than ${maxLength / 2 ** 20} MiB.`);
   }
   if (rest) yield [number + 1, rest];
 }

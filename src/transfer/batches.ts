@@ -1,0 +1,49 @@
+import { LRUCache } from 'lru-cache';
+import type { Queryable } from '../postgres/postgres.js';
+import type { RowFile } from './files/rows.js';
+import type { Importer, ImportOptions, Tally } from './importer.js';
+import { type Batch, prepareBatch } from './newcomers.js';
+import { BadRow } from './values.js';
+
+const MAX_KNOWN_USERS = 200_000;
+
+export type Batches<Item> = (database: Queryable, size: () => number) => AsyncIterable<Batch<Item>>;
+
+/** Cuts a file into batches of distinct items, and counts the rows that get no further. */
+export function batchesOf<Item>(
+  file: RowFile,
+  importer: Importer<Item>,
+  tally: Tally,
+  options: ImportOptions,
+): Batches<Item> {
+  return async function* (database, size) {
+    const known = new LRUCache<string, true>({ max: MAX_KNOWN_USERS });
+    const waiting = new Map<string, Item>();
+
+    async function* flush() {
+      const batch = await prepareBatch(database, [...waiting.values()], importer.subjectsOf, known);
+      tally.erased += waiting.size - batch.items.length;
+      waiting.clear();
+      if (batch.items.length > 0) yield batch;
+    }
+
+    for await (const row of file.rows((fraction) => options.onProgress?.('importing', fraction))) {
+      const items = row.problem ? new BadRow(row.problem) : importer.toItems(row.values);
+      if (items instanceof BadRow) {
+        tally.bad++;
+        options.onBadRow?.(row.line, items.problem);
+      } else if (items === 'self') {
+        tally.self++;
+      } else {
+        const sizeBefore = waiting.size;
+        for (const item of items) {
+          const key = importer.keyOf(item);
+          if (!waiting.has(key)) waiting.set(key, item);
+        }
+        tally.duplicate += sizeBefore + items.length - waiting.size;
+        if (waiting.size >= size()) yield* flush();
+      }
+    }
+    yield* flush();
+  };
+}

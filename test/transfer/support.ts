@@ -1,0 +1,76 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { onTestFinished } from 'vitest';
+import { Postgres } from '../../src/postgres/postgres.js';
+import { exportData } from '../../src/transfer/backup/export.js';
+import { restoreData } from '../../src/transfer/backup/restore.js';
+import { readText } from '../../src/transfer/files/text.js';
+import { importFollows, type FollowImportOptions } from '../../src/transfer/import-follows.js';
+import { importPosts, type PostImportOptions } from '../../src/transfer/import-posts.js';
+
+export async function scratchFolder() {
+  const folder = await mkdtemp(join(tmpdir(), 'freshet-transfer-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  return folder;
+}
+
+export async function fileWith(content: string | Buffer) {
+  const path = join(await scratchFolder(), 'input');
+  await writeFile(path, content);
+  return path;
+}
+
+/** What the commands do, on connections of their own. The caller closes it. */
+export function connect(databaseUrl: string, databasePoolSize = 2) {
+  const postgres = new Postgres(
+    { databaseUrl, databasePoolSize, preparedStatements: true },
+    pino({ level: 'silent' }),
+  );
+
+  const importing = (run) => async (content, options) => {
+    const problems: string[] = [];
+    const onBadRow = (line, problem) => problems.push(`${line}: ${problem}`);
+    return { ...(await run(postgres, await fileWith(content), { ...options, onBadRow })), problems };
+  };
+
+  return {
+    postgres,
+    follows: (content: string | Buffer, options?: FollowImportOptions) =>
+      importing(importFollows)(content, options),
+    posts: (content: string | Buffer, options?: PostImportOptions) =>
+      importing(importPosts)(content, options),
+    restore: async (content: string | Buffer) => restoreData(postgres, readText(await fileWith(content))),
+    async export(options?: { user?: string }, afterHeader?: () => Promise<unknown>) {
+      let all = '';
+      const consume = async (text) => {
+        for await (const chunk of text) {
+          if (all === '') await afterHeader?.();
+          all += chunk;
+        }
+      };
+      await exportData(postgres, consume, options);
+      return all;
+    },
+    /** The first column of each row. */
+    column: async (text: string) =>
+      (await postgres.pool.query({ text, rowMode: 'array' })).rows.map(([value]) => value),
+    close: () => postgres.close(),
+  };
+}
+
+export function connectForTest(databaseUrl: string, poolSize?: number) {
+  const tools = connect(databaseUrl, poolSize);
+  onTestFinished(tools.close);
+  return tools;
+}
+
+export const recordsOf = (text: string) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+export const FOLLOWS = `SELECT a.external_id || '>' || b.external_id
+  FROM follows JOIN users a ON a.id = follower_id JOIN users b ON b.id = followee_id ORDER BY 1`;
