@@ -1,8 +1,11 @@
 // `npm start`: `freshet dev` on the sources as they are now, with a Redis unpacked first if none is installed.
 import { delimiter, dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { stopWithParent } from '../src/cli/signals.js';
 import { quickBuild } from './quick-build.js';
 import { locateRedis } from './servers.js';
+
+stopWithParent();
 
 if (!process.env.REDIS_URL) {
   try {

@@ -1,8 +1,6 @@
 import { UsageError } from '../errors.js';
 import { isOutage } from '../postgres/outage.js';
 
-type SystemError = NodeJS.ErrnoException & { address?: string; port?: number; hostname?: string };
-
 // SQLSTATE: a refused login, a missing database, a missing privilege.
 const REFUSAL_CODE = /^(28...|3D000|42501)$/;
 // SQLSTATE: the table, function or other object exists already.
@@ -13,10 +11,7 @@ export function describeFailure(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (error instanceof UsageError) return error.message;
 
-  const { code = '', syscall, path, address, port, message } = error as SystemError;
-  if (code === 'EADDRINUSE')
-    return `Port ${port} is in use on ${address}. Stop what holds it, or set PORT to another.`;
-  if (syscall === 'listen' || isAboutHost(error)) return `Cannot listen (${message}). Check HOST and PORT.`;
+  const { code = '', syscall, path, message } = error as NodeJS.ErrnoException;
   if (path !== undefined || syscall === 'write') return `${message}.`;
   if (code === 'ERR_INVALID_URL') {
     return 'DATABASE_URL or REDIS_URL is not a valid URL. Percent-encode any special characters in its password.';
@@ -30,10 +25,6 @@ export function describeFailure(error: unknown): string {
     return `Cannot reach PostgreSQL${location()} (${message || code}). Check that it runs, and DATABASE_URL.`;
   }
   return error.stack ?? message;
-}
-
-function isAboutHost({ syscall, hostname }: SystemError): boolean {
-  return syscall === 'getaddrinfo' && hostname === process.env.HOST;
 }
 
 /** The host and port alone: the URL may hold a password. */

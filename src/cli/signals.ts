@@ -1,10 +1,13 @@
 const SHUTDOWN_TIMEOUT_MS = 30_000;
+const PARENT_CHECK_MS = 250;
 
 /**
  * Resolves when the process is asked to stop, which it then has 30 seconds to do. Repeats are ignored:
  * under npm, one Ctrl+C arrives twice.
  */
 export function stopRequested(signals: NodeJS.Signals[] = ['SIGTERM', 'SIGINT']): Promise<void> {
+  // Run by npx, or as the whole of an npm script.
+  if (/^["']?freshet\b[^&]*$/.test(process.env.npm_lifecycle_script ?? '')) stopWithParent();
   const requested = new Promise<void>((resolve) => {
     for (const signal of signals) process.on(signal, () => resolve());
   });
@@ -14,4 +17,10 @@ export function stopRequested(signals: NodeJS.Signals[] = ['SIGTERM', 'SIGINT'])
       process.exit(1);
     }, SHUTDOWN_TIMEOUT_MS).unref();
   });
+}
+
+/** npm forwards SIGTERM to the shell between us, which may die without passing it on. */
+export function stopWithParent(): void {
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && process.kill(process.pid, 'SIGTERM'), PARENT_CHECK_MS).unref();
 }

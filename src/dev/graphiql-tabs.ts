@@ -6,7 +6,7 @@ export interface GraphiqlTab {
   variables?: string;
 }
 
-const TIMELINE = `# You are signed in as a demo user: the token is under Headers.
+const TIMELINE = `# You are signed in as a demo user: see Headers.
 # Press the play button, then try the other tabs.
 query Timeline {
   viewer {
@@ -48,8 +48,9 @@ const POST = `mutation Post($text: String!) {
 }
 `;
 
-const FOLLOW = `# Following shows a user's whole history in your timeline.
-# Find other ids with: { searchUsers(prefix: "demo") { edges { node { id handle } } } }
+const FOLLOW = `# Adds a user's whole history to your timeline.
+# The id is under Variables. Find another with:
+#   { user(handle: "demo_lagoon") { id } }
 mutation Follow($userId: ID!) {
   follow(userId: $userId) {
     user {
@@ -61,8 +62,10 @@ mutation Follow($userId: ID!) {
 }
 `;
 
-const SUBSCRIBE = `# Start this, then post from a second browser window: leaving this tab stops it.
-# Pass a liveCursor or an event's cursor as \`after\` to replay what you missed.
+const SUBSCRIBE = `# Start this, then post from a second browser
+# window: leaving this tab stops it. To replay
+# what you missed, pass a liveCursor or an
+# event's cursor as \`after\`.
 subscription Subscribe($after: String) {
   timelineEvents(after: $after) {
     __typename
@@ -89,7 +92,8 @@ subscription Subscribe($after: String) {
 }
 `;
 
-const RECOMMEND = `# Each run gives videos that you have not seen, and marks them seen.
+const RECOMMEND = `# Each run gives videos that you have not seen,
+# and marks them seen.
 mutation Recommend {
   takeRecommendations(count: 3, kind: VIDEO) {
     posts {
@@ -106,8 +110,10 @@ mutation Recommend {
 }
 `;
 
-const SIGN_UP = `# This database has no demo users. Run this to make the one that your token names,
-# or put another token under Headers: \`npx freshet token USER_ID\` prints one.
+const SIGN_UP = `# This database has no demo users. Run this to
+# make the one that your token names, or put
+# another token under Headers. To print one:
+#   npx freshet token USER_ID
 mutation SignUp {
   upsertUser(input: { externalId: "${FIRST_DEMO_USER}", handle: "${FIRST_DEMO_USER}" }) {
     user {

@@ -5,7 +5,8 @@ const SIGNED_OUT = {
   headers: {},
   tabs: [
     {
-      query: `# Without a token, only public profiles and posts can be read. To sign in, put this under Headers:
+      query: `# Without a token, only public profiles and posts
+# can be read. To sign in, put this under Headers:
 #   { "Authorization": "Bearer <token>" }
 query Viewer {
   viewer {
@@ -51,21 +52,23 @@ function socketError({ code, reason }) {
   return { message: code ? `The socket closed with ${code} ${reason}` : 'The socket could not connect.' };
 }
 
-/** GraphiQL stores the tabs but not their headers. This gives restored tabs the session's fresh ones. */
+/** GraphiQL's storage, with no token in it. Its history would keep headers: it gets the session's instead. */
 function storageFor(id, headers) {
   const keyOf = (name) => `freshet:${id}:${name}`;
   const ownKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(keyOf('')));
+  const withHeaders = (name, json, value) =>
+    json && /:(queries|favorites)$/.test(name)
+      ? JSON.stringify(JSON.parse(json), (key, stored) => (key === 'headers' ? value : stored))
+      : json;
   return {
     getItem(name) {
-      const stored = localStorage.getItem(keyOf(name));
-      if (name !== 'graphiql:tabState' || !stored) return stored;
-      const state = JSON.parse(stored);
-      return JSON.stringify({
-        ...state,
-        tabs: state.tabs.map((tab) => ({ ...tab, headers: tab.headers ?? headers })),
-      });
+      // These repeat the active tab. Two windows can leave them out of step, which would add a tab.
+      const [, field] = /:(query|variables)$/.exec(name) ?? [];
+      if (!field) return withHeaders(name, localStorage.getItem(keyOf(name)), headers);
+      const state = JSON.parse(localStorage.getItem(keyOf('graphiql:tabState')));
+      return state?.tabs[state.activeTabIndex]?.[field] ?? null;
     },
-    setItem: (name, value) => localStorage.setItem(keyOf(name), value),
+    setItem: (name, value) => localStorage.setItem(keyOf(name), withHeaders(name, value, null)),
     removeItem: (name) => localStorage.removeItem(keyOf(name)),
     clear: () => ownKeys().forEach((key) => localStorage.removeItem(key)),
     get length() {
@@ -89,6 +92,7 @@ ReactDOM.createRoot(root).render(
     defaultHeaders: headers,
     defaultTabs: session.tabs.map((tab) => ({ ...tab, headers })),
     defaultEditorToolsVisibility: true,
+    shouldPersistHeaders: false,
     storage: storageFor(session.id, headers),
   }),
 );
