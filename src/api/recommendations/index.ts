@@ -1,1 +1,4 @@
-export const recommendationResolvers: (new () => object)[] = [];
+import { RecommendationControls } from './controls.js';
+import { RecommendationResolver } from './recommendations.js';
+
+export const recommendationResolvers = [RecommendationResolver, RecommendationControls];
