@@ -76,6 +76,7 @@ DECLARE
   now_ms bigint;
   batch record;
   replaced record;
+  private_ids integer[];
   event_id bigint;
 BEGIN
   PERFORM FROM feed_head FOR UPDATE;
@@ -112,16 +113,22 @@ BEGIN
       END LOOP;
     END IF;
 
-    UPDATE users SET
-      following_count = following_count + gained.following,
-      follower_count = follower_count + gained.followed,
-      relations_version = CASE WHEN gained.acted THEN event_id ELSE relations_version END
-    FROM (SELECT id, sum(following) AS following, sum(followed) AS followed, bool_or(followed = 0) AS acted
-          FROM (SELECT unnest(batch.followers), 1, 0
-                UNION ALL SELECT unnest(batch.followees), 0, 1
-                UNION ALL SELECT unnest(batch.askers), 0, 0) AS change (id, following, followed)
-          GROUP BY id) gained
-    WHERE users.id = gained.id;
+    WITH counted AS (
+      UPDATE users SET
+        following_count = following_count + gained.following,
+        follower_count = follower_count + gained.followed,
+        relations_version = CASE WHEN gained.acted THEN event_id ELSE relations_version END
+      FROM (SELECT id, sum(following) AS following, sum(followed) AS followed, bool_or(followed = 0) AS acted
+            FROM (SELECT unnest(batch.followers), 1, 0
+                  UNION ALL SELECT unnest(batch.followees), 0, 1
+                  UNION ALL SELECT unnest(batch.askers), 0, 0) AS change (id, following, followed)
+            GROUP BY id) gained
+      WHERE users.id = gained.id RETURNING users.id, is_private)
+    SELECT array_agg(id) INTO private_ids FROM counted WHERE is_private;
+
+    -- Following a private account uncovers the notifications of its earlier replies and mentions.
+    PERFORM queue_notification('RELATION', a, b) FROM unnest(batch.followers, batch.followees) AS pair (a, b)
+    WHERE private_ids IS NOT NULL AND b = ANY (private_ids);
   END IF;
 
   RETURN json_build_object('users', created, 'added', coalesce(cardinality(batch.followers), 0),

@@ -1,5 +1,6 @@
 // The export format, which docs/import-export.md describes. Released names never change: a later version may
-// add record types and fields, and must still restore every earlier one.
+// add record types and fields, and must still restore every earlier one. test/transfer/backup.test.ts lists
+// what is left out, and fails on a table or a column that is in neither place.
 import { handleKey } from '../../users/handles.js';
 
 export const FORMAT = 'freshet';
@@ -133,6 +134,63 @@ export const RECORD_TYPES: RecordType[] = [
     own: 'user_id = $1',
   },
   {
+    type: 'view',
+    table: 'post_views',
+    fields: { userId: 'user_id', postId: 'post_id', sequence: 'sequence' },
+    orderBy: 'user_id, sequence',
+    own: 'user_id = $1',
+  },
+  {
+    type: 'recommendationTake',
+    table: 'recommendation_takes',
+    fields: {
+      userId: 'user_id',
+      idempotencyKey: 'idempotency_key',
+      request: 'request',
+      postIds: 'post_ids',
+      isExhausted: 'is_exhausted',
+      expiresAtMs: 'expires_at_ms',
+    },
+    orderBy: 'user_id, idempotency_key',
+  },
+  {
+    type: 'notification',
+    table: 'notifications',
+    fields: {
+      id: 'id',
+      recipientId: 'recipient_id',
+      kind: 'kind',
+      postId: 'post_id',
+      actorCount: 'actor_count',
+      position: 'position',
+      createdAt: 'created_at',
+    },
+    orderBy: 'id',
+    own: 'recipient_id = $1 AND actor_count > 0',
+  },
+  {
+    type: 'notificationActor',
+    table: 'notification_parts',
+    fields: {
+      notificationId: 'notification_id',
+      recipientId: 'recipient_id',
+      actorId: 'actor_id',
+      kind: 'kind',
+      postId: 'post_id',
+      position: 'position',
+      isShown: 'is_shown',
+      endedAt: 'ended_at',
+    },
+    orderBy: 'recipient_id, actor_id, kind, post_id',
+  },
+  {
+    type: 'notificationMarker',
+    table: 'notification_markers',
+    fields: { userId: 'user_id', position: 'position' },
+    orderBy: 'user_id',
+    own: 'user_id = $1',
+  },
+  {
     type: 'pendingNotification',
     table: 'notification_outbox',
     fields: { kind: 'kind', recipientId: 'recipient_id', actorId: 'actor_id', postId: 'post_id' },
@@ -156,19 +214,7 @@ export const PROFILE: RecordType = {
 };
 
 /** The header's `counters`, and their sequences. They go along so that no id is ever given out twice. */
-export const COUNTERS: Record<string, string> = { user: 'users_id_seq' };
-
-/** The tables, columns and sequences that an export leaves out, and why it can. */
-export const LEFT_OUT: Record<string, string> = {
-  _prisma_migrations: 'describes the database, not its data',
-  feed_head: 'the header has its position, and the rest belongs to one database',
-  feed_events: 'timelines are read from posts and reposts; subscribers get a reset',
-  authors: 'worked out again from posts and reposts',
-  'users.relations_version': 'proves caches current, and those do not go along',
-  count_changes: 'added into postCounts',
-  count_changes_id_seq: 'orders rows that do not go along',
-  'post_counts.version': 'tells running nodes what changed',
-  post_counts_version_seq: 'the same',
-  'notification_outbox.id': 'only an order, which the file keeps',
-  notification_outbox_id_seq: 'the same',
+export const COUNTERS: Record<string, string> = {
+  user: 'users_id_seq',
+  notification: 'notifications_id_seq',
 };

@@ -19,6 +19,8 @@ const FIND_AUTHORS = statement(
   'restore_authors',
   'INSERT INTO authors (user_id, last_entry_id) SELECT actor_id, max(id) FROM entries GROUP BY actor_id',
 );
+// A running server may have ranked the empty database.
+const DROP_RANKINGS = statement('restore_drop_rankings', 'DELETE FROM rankings');
 const RAISE_COUNTER = statement(
   'restore_counter',
   'SELECT setval($1::regclass, greatest($2, pg_sequence_last_value($1::regclass), 1))',
@@ -54,6 +56,7 @@ export function restoreData(postgres: Postgres, text: AsyncIterable<string>): Pr
       if (value === undefined) throw new UsageError(`The header's counters.${name} is missing.`);
       if (value > 0) await tx.query(RAISE_COUNTER, [sequence, value]);
     }
+    await tx.query(DROP_RANKINGS);
     await tx.query(MOVE_HEAD, [position]);
     await tx.query(ANNOUNCE);
     await tx.query(MARK_IMPORT);
