@@ -1,7 +1,5 @@
 import { Kind, type ValueNode } from 'graphql';
-
-const DEFAULT_PAGE_SIZE = 20;
-const MAX_PAGE_SIZE = 100;
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../paging/page.js';
 
 export const PAGE_SIZE_ARGUMENTS = new Set(['first', 'last', 'count']);
 export const WEIGHTS = { leaf: 1, object: 2, page: 10 };

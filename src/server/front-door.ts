@@ -15,8 +15,9 @@ import { TokenVerifier } from './tokens.js';
 import { coerceVariables, type Variables } from './variables.js';
 import type { Visitor } from './visitor.js';
 
-/** A costly operation counts as several against a rate. */
+// A costly operation, or a long document, counts as several against its rate.
 const COST_PER_UNIT = 10_000;
+const CHARACTERS_PER_UNIT = 250;
 const MIN_NEW_DOCUMENTS = 600;
 
 export interface Request<Stream> {
@@ -61,8 +62,9 @@ export class FrontDoor {
   async read(visitor: Visitor, text: string): Promise<Document | Refusal> {
     const known = this.#documents.find(text);
     if (known) return known;
+    const weight = Math.ceil(Math.min(text.length + 1, LIMITS.documentCharacters) / CHARACTERS_PER_UNIT);
     try {
-      await this.#ratesFor(visitor)?.documents.spend(visitor.name, 1);
+      await this.#ratesFor(visitor)?.documents.spend(visitor.name, weight);
       // Clients that reconnect together must end up with one document, or they would share nothing.
       return this.#documents.find(text) ?? this.#documents.add(text);
     } catch (error) {

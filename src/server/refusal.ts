@@ -1,5 +1,7 @@
 import { GraphQLError } from 'graphql';
 
+const MAX_LOCATIONS = 10;
+
 /** Why an operation was not executed, in errors that are fit for its caller. */
 export class Refusal extends Error {
   constructor(readonly errors: readonly GraphQLError[]) {
@@ -11,7 +13,11 @@ export class Refusal extends Error {
     return new Refusal(
       errors.map(
         ({ message, source, positions }) =>
-          new GraphQLError(message, { source, positions, extensions: { code } }),
+          new GraphQLError(message, {
+            source,
+            positions: positions?.slice(0, MAX_LOCATIONS),
+            extensions: { code },
+          }),
       ),
     );
   }

@@ -186,8 +186,9 @@ test('closing answers what is in flight, then closes sockets with 1012', async (
   const openGate = server.api.closeGate();
   const subscription = listening.start({ query: 'subscription { things { id } }' });
   const mutation = busy.start({ query: 'mutation { gate }' });
+  const starting = busy.start({ query: 'subscription { things(after: "gate") { id } }' });
   const response = server.post({ query: 'mutation { gate }' });
-  await expect.poll(() => [server.api.state.waiting, server.api.streams.size]).toEqual([2, 1]);
+  await expect.poll(() => [server.api.state.waiting, server.api.streams.size]).toEqual([3, 1]);
 
   const closing = server.close();
   expect(await listening.closed).toMatchObject({ code: 1012 });
@@ -196,6 +197,8 @@ test('closing answers what is in flight, then closes sockets with 1012', async (
   expect((await response).body).toEqual({ data: { gate: true } });
   expect(await busy.closed).toMatchObject({ code: 1012 });
   expect(busy.results(mutation)).toEqual([{ data: { gate: true } }]);
+  // Told that its subscription was complete, a client would not resume it.
+  expect(busy.messages.filter(({ id }) => id === starting)).toEqual([]);
   await closing;
   expect(server.api.streams.size).toBe(0);
 });

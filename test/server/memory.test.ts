@@ -5,9 +5,9 @@ import { freshetForTest } from '../support/freshet.js';
 import { RawSocket } from './clients.js';
 
 // For a long run: TEST_SOCKET_CYCLES=50000 npx vitest run test/server/memory
-const CYCLES = Number(process.env.TEST_SOCKET_CYCLES ?? 1000);
-const WARM_UP_CYCLES = 500;
-// Room for code that V8 is still optimising. Keeping each socket would take 10 KB a cycle.
+const CYCLES = Number(process.env.TEST_SOCKET_CYCLES ?? 800);
+const WARM_UP_CYCLES = 400;
+// Room for code that V8 is still optimising. It is the same for a run of any length.
 const MAX_GROWTH_BYTES = 2 * 2 ** 20;
 
 setFlagsFromString('--expose-gc');

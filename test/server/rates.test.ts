@@ -60,10 +60,17 @@ test('a costly read counts as several', async () => {
   expect(await countServed(8, () => ask({ query }))).toBe(2);
 });
 
-test('documents that fail are limited too', async () => {
+test('documents that fail are limited too, by their length', async () => {
   const ask = await (await startToyServer({ rateLimit: { reads: 1, writes: 1 } })).client('socket');
-  for (let n = 0; n < 600; n++) expect(codeOf(await ask({ query: '{' }))).toBe('GRAPHQL_PARSE_FAILED');
-  expect(codeOf(await ask({ query: '{' }))).toBe('RATE_LIMITED');
+  const codes = [];
+  for (const length of [99_000, 50_000, 2000, 1])
+    codes.push(codeOf(await ask({ query: '{'.padEnd(length) })));
+  expect(codes).toEqual([
+    'GRAPHQL_PARSE_FAILED',
+    'GRAPHQL_PARSE_FAILED',
+    'RATE_LIMITED',
+    'GRAPHQL_PARSE_FAILED',
+  ]);
 });
 
 test('callers without a token count by the address that the nearest proxy saw', async () => {

@@ -82,7 +82,7 @@ export class Connection {
   remember(subscription: Subscription): void {
     this.subscriptions.add(subscription);
     this.host.door.metrics.subscriptions.inc();
-    if (!this.takesWork) subscription.stop();
+    if (!this.isOpen) subscription.stop();
   }
 
   forget(subscription: Subscription): void {
