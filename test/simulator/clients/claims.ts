@@ -1,0 +1,41 @@
+import type { User } from '../model/world.js';
+
+/**
+ * Keeps apart the few writes whose order the model could not tell afterwards, such as two edits of one
+ * post. Everything else races.
+ */
+export class Claims {
+  readonly #held = new Set<string>();
+  readonly #uses = new Map<User, number>();
+
+  /** Does nothing, and says so, if another client holds one of the names. */
+  async exclusively(names: string[], work: () => Promise<unknown>): Promise<boolean> {
+    if (names.some((name) => this.#held.has(name))) return false;
+    for (const name of names) this.#held.add(name);
+    try {
+      await work();
+      return true;
+    } finally {
+      for (const name of names) this.#held.delete(name);
+    }
+  }
+
+  /** The account is not deleted meanwhile. */
+  async using<Result>(user: User, work: () => Promise<Result>): Promise<Result> {
+    this.keep(user);
+    try {
+      return await work();
+    } finally {
+      this.#uses.set(user, this.#uses.get(user)! - 1);
+    }
+  }
+
+  /** The account is never deleted. */
+  keep(user: User) {
+    this.#uses.set(user, (this.#uses.get(user) ?? 0) + 1);
+  }
+
+  isInUse(user: User) {
+    return !!this.#uses.get(user);
+  }
+}

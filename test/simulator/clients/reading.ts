@@ -1,0 +1,104 @@
+import * as Op from '../../generated/operations.js';
+import { checkPost } from '../checks/items.js';
+import { checkPage, checkUnreadCount, type PageRequest } from '../checks/pages.js';
+import { allows } from '../model/time.js';
+import { View } from '../model/view.js';
+import type { Entry, Place, Post, User } from '../model/world.js';
+import type { Simulation } from '../simulation.js';
+import type { Node } from '../system/fleet.js';
+
+const SIZES = [1, 2, 3, 5, 5, 10, 10, 20, 50];
+const DEVICES = [null, 'phone'];
+
+export async function readPage(sim: Simulation, user: User, request: PageRequest, node?: Node) {
+  const { size, towards, from } = request;
+  const variables =
+    towards === 'older' ? { first: size, after: from?.cursor } : { last: size, before: from?.cursor };
+  const { data, window } = await sim.gateway.run(user, Op.SimTimelineDocument, variables, node);
+  const page = data.timeline!;
+  const places = checkPage(sim.report, new View(sim.world, user, window), request, page);
+  if (places.length > 0) user.bookmarks.push(sim.random.pick(places));
+  return { ...page, places, window };
+}
+
+/** The whole timeline with its texts, and the first page of the chain. */
+export async function readAll(sim: Simulation, user: User) {
+  const list = new Map<Entry, string>();
+  const first = await readPage(sim, user, { size: 100, towards: 'older' });
+  for (let page = first; ;) {
+    page.places.forEach(({ entry }, index) => list.set(entry, page.edges[index].node.post.text));
+    if (!page.pageInfo.hasNextPage || sim.report.violations.length > 0) return { list, first };
+    page = await readPage(sim, user, { size: 100, towards: 'older', from: page.places.at(-1) });
+  }
+}
+
+export function refresh(sim: Simulation, user: User, node?: Node) {
+  return readPage(sim, user, { size: sim.random.pick(SIZES), towards: 'older' }, node);
+}
+
+/** A few pages in one direction, from an end or from a cursor of any age. */
+export async function scroll(sim: Simulation, user: User, towards: PageRequest['towards']) {
+  const { random } = sim;
+  const resumes = random.chance(towards === 'older' ? 0.3 : 0.9);
+  let from = resumes ? random.pickEarly(user.bookmarks.toReversed()) : undefined;
+  for (let pages = random.between(1, 4); pages > 0; pages--) {
+    const { places, pageInfo } = await readPage(sim, user, { size: random.pick(SIZES), towards, from });
+    if (!(towards === 'older' ? pageInfo.hasNextPage : pageInfo.hasPreviousPage)) return;
+    from = towards === 'older' ? places.at(-1) : places[0];
+  }
+}
+
+/** Reads what is new since a device's marker, and moves the marker: now and then, backwards. */
+export function poll(sim: Simulation, user: User) {
+  const { gateway, report, random } = sim;
+  const device = random.pick(DEVICES);
+  const checkMarker = (cursor: string | null) => {
+    const expected = user.markers.get(device)?.cursor ?? null;
+    report.require('marker kept', cursor === expected, () => `${user} ${device}: ${cursor}, not ${expected}`);
+  };
+
+  return sim.claims.exclusively([`marker ${user} ${device}`], async () => {
+    const marker = user.markers.get(device);
+    const size = random.pick(SIZES);
+    const { data, window } = await gateway.run(user, Op.SimUnreadDocument, { device, last: size });
+    const { cursor, unread, unreadCount } = data.readMarker!;
+    const view = new View(sim.world, user, window);
+    checkMarker(cursor);
+    checkUnreadCount(report, view, marker, unreadCount);
+    const places = checkPage(
+      report,
+      view,
+      { size, towards: marker ? 'newer' : 'older', from: marker },
+      unread,
+    );
+
+    const place: Place | undefined = random.chance(0.2) ? random.pick(user.bookmarks) : places[0];
+    if (!place) return;
+    if (!marker || place.entry.sortKey! > marker.entry.sortKey!) user.markers.set(device, place);
+    const marked = await gateway.run(user, Op.SimMarkReadDocument, { device, cursor: place.cursor });
+    checkMarker(marked.data.markTimelineRead.readMarker.cursor);
+  });
+}
+
+export async function lookUp(sim: Simulation, user: User, post: Post, node?: Node) {
+  const { data, window } = await sim.gateway.run(user, Op.SimLookUpDocument, { id: post.id! }, node);
+  const view = new View(sim.world, user, window);
+  if (data.post) checkPost(sim.report, view, data.post);
+  sim.report.check(
+    'post visible by the rule',
+    allows(view.canSee(post), !!data.post),
+    () => `${data.post ? 'shown' : 'hidden'}: ${view.explain(post)}`,
+  );
+}
+
+/** Straight after an acknowledgement, someone whom the write concerns looks for it on the other node. */
+export async function readBack(sim: Simulation, entry: Entry, writtenOn: Node) {
+  const { random, world, fleet } = sim;
+  if (!random.chance(0.3)) return;
+  const reader = random.pick(world.members.filter((user) => user.tie('follows', entry.actor).latest));
+  const node = fleet.apis.find((other) => other !== writtenOn);
+  if (!reader) return;
+  await sim.claims.using<unknown>(reader, () =>
+    random.chance(0.8) ? refresh(sim, reader, node) : lookUp(sim, reader, entry.post, node),
+  );
+}

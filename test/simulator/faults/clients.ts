@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { relate } from '../clients/accounts.js';
+import { createPost } from '../clients/posting.js';
+import type { User } from '../model/world.js';
+import type { Simulation } from '../simulation.js';
+
+export async function dropSockets({ watchers, random }: Simulation) {
+  for (const watcher of random.shuffled(watchers).slice(0, 4)) watcher.drop(random.between(0, 700));
+}
+
+/** Then it either reads on, or gives up the socket with all that was waiting in it. */
+export async function stopReading({ watchers, random }: Simulation) {
+  const watcher = random.pick(watchers.filter(({ socket }) => socket && socket.readyState === socket.OPEN));
+  if (!watcher) return false;
+  const socket = watcher.socket!;
+  watcher.stopReading();
+  await sleep(random.between(800, 1500));
+  if (random.chance(0.3)) watcher.drop(0);
+  socket.resume();
+}
+
+/** The author nearest to the limit posts, gains or loses followers until on its other side, and posts again. */
+export async function crossPushLimit(sim: Simulation) {
+  const { world, fleet, random, claims } = sim;
+  const node = fleet.apis.find(({ delivery }) => delivery === 'hybrid');
+  if (!node) return false;
+  const follows = (one: User, two: User) => one.tie('follows', two).latest;
+  const excess = (user: User) =>
+    world.members.filter((other) => follows(other, user)).length - fleet.settings.FRESHET_PUSH_LIMIT - 0.5;
+  const [author] = world.members
+    .filter(({ isPrivate }) => !isPrivate.latest)
+    .sort((a, b) => Math.abs(excess(a)) - Math.abs(excess(b)));
+
+  return claims.using(author, async () => {
+    const wasAbove = excess(author) > 0;
+    const hasCrossed = () => excess(author) > 0 !== wasAbove;
+    await createPost(sim, author, { node });
+    for (const other of random.shuffled(world.members.filter((user) => follows(user, author) === wasAbove))) {
+      if (!hasCrossed()) await relate(sim, wasAbove ? 'unfollow' : 'follow', other, author);
+    }
+    await createPost(sim, author, { node });
+    return hasCrossed();
+  });
+}

@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createPost } from '../clients/posting.js';
+import type { Simulation } from '../simulation.js';
+import type { Node } from '../system/fleet.js';
+import { SLOW, withRedis } from '../system/stores.js';
+import { until } from '../system/until.js';
+
+/** A write whose commit holds the log. Others queue behind it. */
+export function commitSlowly(sim: Simulation, node?: Node) {
+  return createPost(sim, sim.random.pick(sim.watchers).user, { text: SLOW, node });
+}
+
+/** Strikes while a write of the node's is committing, so that its client cannot know the outcome. */
+async function inMidWrite(sim: Simulation, node: Node, strike: () => Promise<unknown>) {
+  const committing = `SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND application_name = '${node.name}'`;
+  let isOver = false;
+  await Promise.all([
+    commitSlowly(sim, node).finally(() => (isOver = true)),
+    until(async () => isOver || (await sim.fleet.sql(committing)).length > 0, 10).then(() =>
+      sim.fleet.outage(strike),
+    ),
+  ]);
+}
+
+export async function killApiNode(sim: Simulation) {
+  const { fleet, random } = sim;
+  const node = random.pick(fleet.apis);
+  await fleet.countTiers(node);
+  await inMidWrite(sim, node, () => fleet.stop(node, 'SIGKILL'));
+  await fleet.start(node);
+}
+
+/** One API node is restarted in another mode, and the rest follow only when something restarts them. */
+export async function changeDelivery(sim: Simulation) {
+  const { fleet, random } = sim;
+  const node = random.pick(fleet.apis);
+  const modes = ['hybrid', 'push', 'pull'].filter((mode) => mode !== node.delivery);
+  fleet.settings.FRESHET_DELIVERY = random.pickEarly(modes);
+  sim.report.note(`${node.name} goes from ${node.delivery} to ${fleet.settings.FRESHET_DELIVERY}`);
+  await fleet.countTiers(node);
+  await fleet.outage(() => fleet.stop(node, 'SIGTERM'));
+  await fleet.start(node);
+}
+
+export async function restartPostgres(sim: Simulation) {
+  const { postgres } = sim.stores;
+  await inMidWrite(sim, sim.random.pick(sim.fleet.apis), async () => {
+    await postgres.stop(sim.random.pick(['fast', 'immediate'] as const));
+    await postgres.start();
+  });
+}
+
+/**
+ * Kills a worker as Redis shows it moving a bucket's mark. The other is frozen meanwhile, so that the
+ * write is the victim's, and then carries on from wherever it was. Returns the victim, still down.
+ */
+export async function killWorker(sim: Simulation) {
+  const { fleet, random, stores } = sim;
+  const [victim, other] = random.shuffled(fleet.workers);
+  const frozenPid = other.process?.pid;
+  await withRedis(random.pick(await stores.masters()), async (client) => {
+    const monitor = await client.monitor();
+    if (frozenPid) process.kill(frozenPid, 'SIGSTOP');
+    const delivering = new Promise<void>((resolve) => {
+      monitor.on('monitor', (_, [name, key]: string[], source: string) => {
+        if (source === 'lua' && /^set$/i.test(name) && key.endsWith(':mark')) resolve();
+      });
+    });
+    await Promise.race([delivering, sleep(600)]);
+    const stopped = fleet.stop(victim, 'SIGKILL');
+    if (frozenPid) process.kill(frozenPid, 'SIGCONT');
+    monitor.disconnect();
+    await stopped;
+  });
+  return victim;
+}

@@ -1,0 +1,81 @@
+import type { Random } from '../random.js';
+import type { Simulation } from '../simulation.js';
+import { crossPushLimit, dropSockets, stopReading } from './clients.js';
+import { rollOver, setClockBack } from './clock.js';
+import { changeDelivery, commitSlowly, killApiNode, killWorker, restartPostgres } from './processes.js';
+import * as redis from './redis.js';
+
+export interface Fault {
+  name: string;
+  /** Faults of one lane take turns. Those of different lanes overlap. */
+  lane: string;
+  /** Resolves once the fault is over, with false if there was nothing to inject it into. */
+  inject(sim: Simulation): Promise<unknown>;
+  /** What an operator's supervisor would do, which need not hold up the lane. */
+  repair?(sim: Simulation): Promise<unknown>;
+}
+
+const restartWorkers = ({ fleet }: Simulation) =>
+  Promise.all(fleet.workers.filter(({ process }) => !process).map((worker) => fleet.start(worker)));
+
+export function faultsFor(isCluster: boolean): Fault[] {
+  return [
+    { name: 'Redis flushed', lane: 'redis', inject: redis.flush },
+    { name: 'Redis keys deleted', lane: 'redis', inject: redis.deleteKeys },
+    { name: 'Redis evicting', lane: 'redis', inject: redis.evict },
+    { name: 'Redis full', lane: 'redis', inject: redis.fillUp },
+    { name: 'Redis from a snapshot', lane: 'redis', inject: redis.restoreSnapshot },
+    { name: 'Redis stopped', lane: 'redis', inject: redis.stop },
+    { name: 'Redis hung', lane: 'redis', inject: redis.hang },
+    ...(isCluster ? [{ name: 'Redis failover', lane: 'redis', inject: redis.failOver }] : []),
+    // It watches Redis for its moment, so Redis must be there.
+    { name: 'worker killed', lane: 'redis', inject: killWorker, repair: restartWorkers },
+    { name: 'API node killed', lane: 'api', inject: killApiNode },
+    { name: 'delivery changed', lane: 'api', inject: changeDelivery },
+    { name: 'PostgreSQL restarted', lane: 'postgres', inject: restartPostgres },
+    { name: 'slow commit', lane: 'postgres', inject: (sim) => commitSlowly(sim) },
+    { name: 'clock set back', lane: 'clock', inject: setClockBack },
+    { name: 'partition rollover', lane: 'clock', inject: rollOver },
+    { name: 'sockets dropped', lane: 'sockets', inject: dropSockets },
+    { name: 'client not reading', lane: 'reader', inject: stopReading },
+    { name: 'push limit crossed', lane: 'graph', inject: crossPushLimit },
+  ];
+}
+
+/** Every fault once, and those that cost nothing again, in the seed's order. */
+export function deal(random: Random, isCluster: boolean): Fault[] {
+  const faults = faultsFor(isCluster);
+  const again = ['sockets dropped', 'sockets dropped', 'sockets dropped', 'partition rollover'];
+  return random.shuffled([...faults, ...again.map((name) => faults.find((fault) => fault.name === name)!)]);
+}
+
+/** Runs faults beside the clients. */
+export class Injector {
+  readonly #lanes = new Map<string, Promise<unknown>>();
+  readonly #all: Promise<unknown>[] = [];
+  /** Faults that are waiting or under way, apart from their repairs. */
+  pending = 0;
+
+  constructor(private readonly onError: (error: unknown) => void) {}
+
+  start(sim: Simulation, { name, lane, inject, repair }: Fault) {
+    const { report } = sim;
+    this.pending++;
+    const turn = this.#lanes.get(lane) ?? Promise.resolve();
+    const injected = turn
+      .then(async () => {
+        if (report.violations.length > 0) return;
+        report.note(`${name}: begins`);
+        if ((await inject(sim)) !== false) report.faults.add(name);
+        report.note(`${name}: over`);
+      })
+      .catch(this.onError)
+      .finally(() => this.pending--);
+    this.#lanes.set(lane, injected);
+    this.#all.push(injected.then(() => repair?.(sim)).catch(this.onError));
+  }
+
+  async healed() {
+    await Promise.all(this.#all.splice(0));
+  }
+}

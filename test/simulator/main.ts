@@ -1,0 +1,50 @@
+// `npm run simulate`. docs/reliability.md explains the method.
+import { Command, InvalidArgumentError } from 'commander';
+import { Report } from './report.js';
+import { runSeed } from './run.js';
+import { startStores } from './system/stores.js';
+
+const atLeast = (min: number) => (text: string) => {
+  if (/^\d{1,9}$/.test(text) && Number(text) >= min) return Number(text);
+  throw new InvalidArgumentError(`It must be a whole number, ${min} or more.`);
+};
+
+const options = new Command('npm run simulate --')
+  .description('Runs Freshet under faults, and checks every answer against a model of its promises.')
+  .option('--seed <number>', 'the first seed', atLeast(0), 1)
+  .option('--seeds <count>', 'how many seeds to run', atLeast(1), 1)
+  .option('--operations <count>', 'the least number of operations for each seed', atLeast(1), 2000)
+  .option('--cluster', 'use a Redis Cluster of three masters with replicas, and fail one over')
+  .option('--jobs <count>', 'how many seeds run at once, each on servers of its own', atLeast(1), 1)
+  .option('--verbose', "print each seed's settings and faults even if it passes")
+  .parse()
+  .opts();
+
+const total = new Report();
+const waiting = Array.from({ length: options.seeds }, (_, index) => options.seed + index);
+const failed: number[] = [];
+
+async function job() {
+  let stores = await startStores(!!options.cluster);
+  try {
+    for (let seed; (seed = waiting.shift()) !== undefined;) {
+      const report = await runSeed(stores, seed, options.operations);
+      const hasFailed = report.violations.length > 0;
+      total.include(report);
+      console.log(report.summary(`Seed ${seed}`));
+      if (hasFailed || options.verbose) console.log(report.diagnosis());
+      if (!hasFailed) continue;
+      failed.push(seed);
+      // A seed that was cut short may have left a fault in place.
+      await stores.close();
+      stores = await startStores(!!options.cluster);
+    }
+  } finally {
+    await stores.close();
+  }
+}
+
+await Promise.all(Array.from({ length: Math.min(options.jobs, options.seeds) }, job));
+console.log(total.summary(`Total of ${options.seeds} seed${options.seeds === 1 ? '' : 's'}`));
+if (failed.length > 0) console.log(`Seeds with violations: ${failed.join(', ')}`);
+process.exit(failed.length > 0 ? 1 : 0);

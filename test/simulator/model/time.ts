@@ -1,0 +1,77 @@
+// A write takes effect at some unknown moment between its request and its answer, and a read may look at
+// any moments between its own. So the model answers for a span of time, and in three values.
+
+/** Throughout the span, at no moment of it, or perhaps. */
+export type Truth = number;
+export const YES = 1;
+export const NO = 0;
+export const MAYBE = 0.5;
+
+export const all = (...truths: Truth[]) => Math.min(YES, ...truths);
+export const any = (...truths: Truth[]) => Math.max(NO, ...truths);
+export const not = (truth: Truth) => YES - truth;
+export const truthOf = (fact: boolean) => (fact ? YES : NO);
+export const allows = (truth: Truth, observed: boolean) => truth !== truthOf(!observed);
+
+/** In ticks of this process. `to` is Infinity until the outcome is known. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+let ticks = 0;
+
+export const tick = () => ++ticks;
+export const begin = (): Span => ({ from: tick(), to: Infinity });
+export const since = (from: number): Span => ({ from, to: tick() });
+export const now = () => since(tick());
+export const ALWAYS: Span = { from: 0, to: 0 };
+
+export const spanText = (span?: Span) => (span ? `${span.from}..${span.to}` : 'never');
+
+/** Whether a write had taken effect, for a reader in `window`. */
+export function happened(write: Span | undefined, window: Span): Truth {
+  if (!write || write.from > window.to) return NO;
+  return write.to < window.from ? YES : MAYBE;
+}
+
+/** A value with its history. Writes to one register must not overlap. */
+export class Register<Value> {
+  readonly #writes: { value: Value; span: Span }[];
+
+  constructor(initial: Value) {
+    this.#writes = [{ value: initial, span: ALWAYS }];
+  }
+
+  get latest(): Value {
+    return this.#writes.at(-1)!.value;
+  }
+
+  /** Says whether that is a change. */
+  set(value: Value, span: Span): boolean {
+    if (value === this.latest) return false;
+    this.#writes.push({ value, span });
+    return true;
+  }
+
+  /** Every value that a reader in the window may see. */
+  during(window: Span): Value[] {
+    const values: Value[] = [];
+    for (let index = this.#writes.length - 1; index >= 0; index--) {
+      const { value, span } = this.#writes[index];
+      const truth = happened(span, window);
+      if (truth !== NO) values.push(value);
+      if (truth === YES) break;
+    }
+    return values;
+  }
+
+  isSet(window: Span): Truth {
+    const values = this.during(window);
+    return values.every(Boolean) ? YES : values.some(Boolean) ? MAYBE : NO;
+  }
+
+  toString() {
+    return this.#writes.map(({ value, span }) => `${value}@${spanText(span)}`).join(' ');
+  }
+}

@@ -1,0 +1,104 @@
+import { checkQuietPoint, checkRecovery } from './checks/quiet.js';
+import { tokenFor } from './clients/accounts.js';
+import { Claims } from './clients/claims.js';
+import { Gateway } from './clients/gateway.js';
+import { Watcher } from './clients/watcher.js';
+import { act, populate } from './clients/workload.js';
+import { deal, Injector } from './faults/schedule.js';
+import { World } from './model/world.js';
+import { Random } from './random.js';
+import { Abandoned, Report } from './report.js';
+import type { Simulation } from './simulation.js';
+import { chooseSettings, Fleet } from './system/fleet.js';
+import type { Stores } from './system/stores.js';
+
+const CLIENTS = 8;
+const WATCHERS = 6;
+/** A round is one deal of the faults, and ends in a quiet point. */
+const OPERATIONS_PER_ROUND = 2000;
+
+/**
+ * One seed, on an empty database and new processes. The seed fixes the settings, the network, the order of
+ * the faults and each client's dice; how they interleave is up to the machine.
+ */
+export async function runSeed(stores: Stores, seed: number, operations: number): Promise<Report> {
+  const report = new Report();
+  const settings = chooseSettings(new Random(seed, 'settings'));
+  report.note(`seed ${seed}: ${JSON.stringify(settings)}`);
+  const fleet = new Fleet(stores, await stores.reset(), settings, report);
+  const sim: Simulation = {
+    random: new Random(seed, 'network'),
+    report,
+    world: new World(),
+    claims: new Claims(),
+    gateway: new Gateway(fleet, report, new Random(seed, 'gateway')),
+    admin: { token: await tokenFor('admin', true) },
+    watchers: [],
+    fleet,
+    stores,
+  };
+  const onError = (error: unknown) => {
+    if (!(error instanceof Abandoned)) report.violations.push(`[simulator] ${(error as Error).stack}`);
+  };
+
+  try {
+    await Promise.all(fleet.nodes.map((node) => fleet.start(node).catch(onError)));
+    report.note('started');
+    await populate(sim);
+    const watched = sim.random.shuffled(sim.world.members).slice(0, WATCHERS);
+    sim.watchers.push(...watched.map((user) => new Watcher(sim, user, onError)));
+    await Promise.all(sim.watchers.map((watcher) => watcher.open()));
+
+    const rounds = Math.max(1, Math.round(operations / OPERATIONS_PER_ROUND));
+    for (let round = 1; round <= rounds && report.violations.length === 0; round++) {
+      const part = (name: string) => ({ ...sim, random: new Random(seed, `round ${round} ${name}`) });
+      await runRound(part, (operations * round) / rounds, onError);
+      report.note('quiet point');
+      if (report.violations.length === 0) await checkQuietPoint(sim);
+    }
+    report.note('recovery');
+    if (report.violations.length === 0) await checkRecovery(sim);
+    await Promise.all(fleet.apis.map((node) => node.process && fleet.countTiers(node)));
+  } catch (error) {
+    onError(error);
+  } finally {
+    await Promise.all(sim.watchers.map((watcher) => watcher.close()));
+    sim.gateway.close();
+    await fleet.close();
+  }
+  return report;
+}
+
+/** The clients work until the operations are done and the faults, which are spread over them, are over. */
+async function runRound(
+  part: (name: string) => Simulation,
+  target: number,
+  onError: (error: unknown) => void,
+) {
+  const { report, random, stores } = part('faults');
+  const injector = new Injector(onError);
+  const first = report.operations.total;
+  const faults = deal(random, stores.isCluster).map((fault, index, { length }) => ({
+    fault,
+    sim: part(`fault ${index}`),
+    // The last stretch is left to show what the last faults did.
+    dueAt: first + (0.85 * (target - first) * (index + 1)) / length,
+  }));
+  const isOver = () =>
+    report.violations.length > 0 ||
+    (report.operations.total >= target && faults.length === 0 && injector.pending === 0);
+
+  async function client(sim: Simulation) {
+    while (!isOver()) {
+      if (faults[0]?.dueAt <= report.operations.total) {
+        const next = faults.shift()!;
+        injector.start(next.sim, next.fault);
+      }
+      await act(sim);
+    }
+  }
+  await Promise.all(
+    Array.from({ length: CLIENTS }, (_, index) => client(part(`client ${index}`)).catch(onError)),
+  );
+  await injector.healed();
+}
