@@ -50,7 +50,10 @@ const POSTS: Shape = {
     mediaUrl: ['mediaurl'],
   },
   requiredCount: 3,
-  looksLikeData: ([, , date = '']) => DATE_ORDERS.some((order) => parseDate(date, order) !== undefined),
+  looksLikeData: ([author = '', text = '', date = '']) =>
+    // Several words before a single one are more likely a text before its author.
+    (text.includes(' ') || author.split(' ').length < 3) &&
+    DATE_ORDERS.some((order) => parseDate(date, order) !== undefined),
   prose: 'text',
 };
 

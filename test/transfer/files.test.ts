@@ -40,6 +40,7 @@ describe('a file of follows', () => {
     ['unknown names', `id_1,id_2\n${body}`],
     ['titles', `Follower list, "final\nExported:,today\n,\n${clean}`],
     ['a title and no header', `Our follows,\n\n${body}`],
+    ['a title of two cells', `Follows of 2024, final\n\n${body}`],
     ['a title that names the columns', `follower and followee pairs\n${body}`],
     ['comments and blank rows', `# a graph, of follows\n% more\nann,bo\n\n,\n# cy,bo\nbo,zoë\n  \ncy,ann\n`],
     ['a header in a comment', '# followee\tfollower\nbo\tann\nzoë\tbo\nann\tcy\n'],
@@ -120,6 +121,7 @@ describe('a file of posts', () => {
   test.each([
     ['a header', `author,text,createdAt\n${rows}`],
     ['no header', rows],
+    ['unknown names', `who,what,when\n${rows}`],
     ['a title and CRLF', `Posts of 2024\n\nAuthor,Text,Created At\n${rows}`.replaceAll('\n', '\r\n')],
     [
       'another order',
@@ -182,7 +184,8 @@ describe('a file of posts', () => {
     ]);
   });
 
-  test('names a missing column', async () => {
+  test('asks for --columns where it cannot tell which is which', async () => {
+    await expect(db.posts('what a day,ann,2024-01-01\n')).rejects.toThrow('--columns');
     await expect(db.posts('author,words,createdAt\nann,a,2024-01-01\n')).rejects.toThrow(
       /line 1 has no column for text.*--columns text=/,
     );

@@ -24,6 +24,10 @@ describe.each(MODES)('beside a running server, in %s mode', (delivery) => {
     await ann.post('mine');
     expect(await ann.read()).toEqual(['mine']);
     const watch = await ann.watch();
+    const strangers = [await freshet.subject('cy'), await freshet.subject('di')];
+    const handles = () =>
+      Promise.all(strangers.map(async (each) => (await each.run(Op.ViewerDocument)).viewer?.handle));
+    expect(await handles()).toEqual([undefined, undefined]);
 
     await db.follows('ann,bo\nann,cy\n');
     expect(await ann.read()).toEqual(['mine', 'live']);
@@ -33,6 +37,7 @@ describe.each(MODES)('beside a running server, in %s mode', (delivery) => {
       'cy,newer,2021-01-01\nbo,oldest,2019-01-01\ncy,older,2020-01-01\ndi,unfollowed,2020-06-01\n',
     );
     expect(await ann.read(2)).toEqual(['mine', 'live', 'newer', 'older', 'oldest']);
+    expect(await handles()).toEqual(['cy', 'di']);
     await bo.post('after');
     await expect.poll(watch.labels).toEqual(['SOURCES_CHANGED', 'SOURCES_CHANGED', '+ after']);
     expect((await ann.run(Op.FindUserDocument, { handle: 'cy' })).user).toMatchObject({

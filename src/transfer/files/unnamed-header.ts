@@ -11,11 +11,13 @@ const HEADING =
   /^(from|to|source|target)?(user|account|node|vertex|member|person|profile|friend|id|uid|name|col|column)(id|name)?[12ab]?$/;
 
 /**
- * The header of a list of ids, where it has none of the usual names (`id_1,id_2`). It shows by looking
+ * A header that has none of the usual names (`id_1,id_2`). It shows by looking
  * unlike the ids below it, or by its words.
  */
 export function findUnnamedHeader(table: Cells[], shape: Shape): Cells | undefined {
-  if (shape.looksLikeData) return undefined;
+  const [top, second] = table;
+  // A row of posts has a date, and so a digit.
+  if (shape.looksLikeData) return top?.cells.every((cell) => /^\D+$/.test(cell)) ? top : undefined;
   const ids = ({ cells }: Cells) => cells.slice(0, shape.requiredCount);
 
   for (const pattern of ID_PATTERNS) {
@@ -31,7 +33,12 @@ export function findUnnamedHeader(table: Cells[], shape: Shape): Cells | undefin
   const isHeading = (cell: string) => HEADING.test(plainName(cell));
   const index = table.slice(0, MAX_TITLE_ROWS).findIndex((row) => ids(row).every(isHeading));
   const candidate = table[index];
-  if (!candidate) return undefined;
+  if (!candidate) {
+    // "Follows of 2024, final" has two cells too. It is a title if it stands apart, and alone has spaces.
+    const hasSpaces = (row: Cells) => ids(row).some((cell) => cell.includes(' '));
+    const standsApart = top && second && second.line > top.line + 1;
+    return standsApart && table.findLastIndex(hasSpaces) === 0 ? top : undefined;
+  }
   if (!ids(candidate).some((cell) => /[\d_ ][12ab]?$|\d$/i.test(cell))) return candidate;
 
   // "user1,user2" is data above "user2,user3", and anyone's guess above "alice,bob".
