@@ -1,13 +1,54 @@
 import type { Core } from '../core.js';
-import type { Loop } from '../runtime/loop.js';
-import type { ErasureStep } from '../users/eraser.js';
+import { refusalError } from '../log/refusals.js';
+import { readPlace } from '../paging/cursors.js';
+import { statement } from '../postgres/postgres.js';
+import { startLoop, type Loop } from '../runtime/loop.js';
+import { CURSOR_KIND, NotificationReads } from './reads.js';
+import { ChangeWatcher } from './watcher.js';
+import { drainOutbox, NOTIFICATION_ERASURE, prune } from './worker.js';
 
+/** Hints are drained and the changes then noticed, each this often, so events lag by less than a second. */
+const POLL_INTERVAL_MS = 200;
+const PRUNE_INTERVAL_MS = 60_000;
+
+const MARK_READ = statement<{ exists: boolean }>(
+  'notifications.markRead',
+  'SELECT mark_notifications_read($1, $2) AS exists',
+);
+
+/** Grouped notifications. They need PostgreSQL alone, and their rules are in its migration. */
 export class Notifications {
-  readonly erasure: ErasureStep[] = [];
+  readonly erasure = NOTIFICATION_ERASURE;
+  readonly reads: NotificationReads;
+  readonly changes: ChangeWatcher;
 
-  constructor(readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    this.reads = new NotificationReads(core.postgres);
+    this.changes = new ChangeWatcher(core.postgres, core.tail);
+  }
 
+  /** Marks the notification at a cursor and all older ones. The marker never moves back. */
+  async markRead(userId: number, cursor: string): Promise<void> {
+    const [row] = await this.core.postgres.query(MARK_READ, [
+      userId,
+      readPlace(CURSOR_KIND, cursor).position,
+    ]);
+    if (!row?.exists) throw refusalError('no_actor');
+  }
+
+  /** Starts the loops that this process's role calls for. */
   start(): Loop[] {
-    return [];
+    const { config, logger, postgres } = this.core;
+    const every = (intervalMs: number, name: string, step: () => Promise<boolean>) =>
+      startLoop({ name, intervalMs, logger }, step);
+    const loops: Loop[] = [];
+    if (config.role !== 'worker') {
+      loops.push(every(POLL_INTERVAL_MS, 'notification watcher', () => this.changes.step()));
+    }
+    if (config.role !== 'api') {
+      loops.push(every(POLL_INTERVAL_MS, 'notifications', () => drainOutbox(postgres)));
+      loops.push(every(PRUNE_INTERVAL_MS, 'notification pruning', () => prune(postgres)));
+    }
+    return loops;
   }
 }

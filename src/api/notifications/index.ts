@@ -1,1 +1,5 @@
-export const notificationResolvers: (new () => object)[] = [];
+import { NotificationSubscription } from './events.js';
+import { NotificationResolver } from './resolver.js';
+import { NotificationFields } from './types.js';
+
+export const notificationResolvers = [NotificationFields, NotificationResolver, NotificationSubscription];
