@@ -5,6 +5,7 @@ import { signToken } from '../server/tokens.js';
 import type { Defer } from './cleanup.js';
 import { FIRST_DEMO_USER } from './demo-content.js';
 import { findDemoUsers, seedDemoNetwork } from './demo-network.js';
+import { registerDemoPage } from './demo-page.js';
 import { graphiqlTabs } from './graphiql-tabs.js';
 import { getSameOrigin } from './same-origin.js';
 
@@ -36,6 +37,7 @@ export async function startDevApp(
         await seeded;
       });
 
+      registerDemoPage(http);
       getSameOrigin(http, '/demo/session', async () => {
         const users = (await findDemoUsers(app)).map(async ({ externalId, handle, name }) => {
           return { externalId, handle, name, token: await tokenFor(externalId) };

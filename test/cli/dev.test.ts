@@ -39,6 +39,12 @@ describe('with nothing set up', () => {
     expect(videos.map(({ post }) => new URL(post.media[0]!.url).host)).toEqual(Array(24).fill('example.com'));
   });
 
+  test('it serves the demo page that it names, and the compiled client', async () => {
+    expect(dev.output()).toContain(`${dev.url}/demo\n`);
+    expect((await getWith(`${dev.url}/demo`)).status).toBe(200);
+    expect((await getWith(`${dev.url}/demo/client/index.js`)).body).toContain('watchTimeline');
+  });
+
   test('it listens on loopback whatever HOST says, and says so', () => {
     expect(new URL(dev.url).hostname).toBe('127.0.0.1');
     expect(dev.output()).toContain('Ignoring HOST=192.0.2.1');

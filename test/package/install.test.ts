@@ -24,7 +24,7 @@ const INSTALL_TIMEOUT_MS = 900_000;
 
 const PROGRAM = `
 import { createFreshet, type FreshetConfig } from 'freshet';
-import * as client from 'freshet/client';
+import { watchTimeline } from 'freshet/client';
 
 const config: FreshetConfig = { databaseUrl: process.argv[2]!, jwtSecret: 's'.repeat(32), port: 0, logLevel: 'silent' };
 // @ts-expect-error The types must be real, not \`any\`.
@@ -33,7 +33,7 @@ void ({ ...config, delivery: 'pigeon' } satisfies FreshetConfig);
 const freshet = await createFreshet(config);
 const { status } = await fetch(freshet.url + '/readyz');
 await freshet.close();
-console.log(JSON.stringify({ status, hasClient: Object.keys(client).length > 0 }));
+console.log(JSON.stringify({ status, hasClient: typeof watchTimeline === 'function' }));
 `;
 
 /** As in a user's shell: nothing of the checkout's is on PATH, and no npm script is running. */
