@@ -6,7 +6,7 @@ import { refusalError, type Outcome } from '../log/refusals.js';
 import { statement, type Postgres } from '../postgres/postgres.js';
 import { mentionedKeys } from '../users/handles.js';
 import type { User } from '../users/user.js';
-import { newPost, postChanges } from './input.js';
+import { newPost, postChanges, type Media } from './input.js';
 import type { Posts } from './posts.js';
 
 /** Later mentions stay plain text. */
@@ -79,12 +79,14 @@ export class PostWrites {
 
 const mentionsIn = (text: string) => mentionedKeys(text).slice(0, MAX_MENTIONS);
 
-/** Stored, so it must never change. The order of keys does not count, nor does null for a missing field. */
-function digestOf(content: object): string {
-  const canonical = JSON.stringify(content, (_key, value: unknown) => {
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-    const members = Object.entries(value).filter(([, member]) => member != null);
-    return Object.fromEntries(members.sort(([a], [b]) => (a < b ? -1 : 1)));
-  });
+/** Stored, so it must never change. The order of keys does not count, nor does null for a field left out. */
+function digestOf({ media, ...fields }: { media: Media[] | null }): string {
+  const given = (object: object) =>
+    Object.fromEntries(Object.entries(object).filter(([, value]) => value != null));
+  const canonical = JSON.stringify(given({ ...fields, media: media?.map(given) }), (_key, value: unknown) =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
   return createHash('sha256').update(canonical).digest('base64url');
 }

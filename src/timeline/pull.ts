@@ -34,8 +34,8 @@ function pullStatement(tier: PullTier, from: Span['from']) {
   const probe = `(${entriesOf('a.user_id')} LIMIT 1)`;
   const firstId = isNewest ? `CASE WHEN last_entry_id <= $3 THEN last_entry_id ELSE ${probe} END` : probe;
   const cutOff = isNewest
-    ? 'id >= (SELECT CASE WHEN count(*) = $4 THEN min(first_id) ELSE 0 END FROM leaders)'
-    : 'id <= (SELECT CASE WHEN count(*) = $4 THEN max(first_id) ELSE $3 END FROM leaders)';
+    ? 'id >= (SELECT CASE WHEN count(first_id) = $4 THEN min(first_id) ELSE 0 END FROM leaders)'
+    : 'id <= (SELECT CASE WHEN count(first_id) = $4 THEN max(first_id) ELSE $3 END FROM leaders)';
   return statement<{ ids: number[] | null }>(
     `pull.${tier}.${from}`,
     `WITH leaders AS MATERIALIZED (
