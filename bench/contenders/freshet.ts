@@ -1,0 +1,77 @@
+import { readHead } from '../../src/log/read.js';
+import { BUCKETS, keys } from '../../src/redis/keys.js';
+import { decodeMark } from '../../src/timeline/fanout/marks.js';
+import { spawnFreshet } from '../../test/support/process.js';
+import { range } from '../data/random.js';
+import type { Lab } from '../harness/lab.js';
+import { MEMORY_PROBE } from '../harness/memory.js';
+import { SECRET } from '../harness/operations.js';
+import { until } from '../harness/until.js';
+
+export type Freshet = Awaited<ReturnType<typeof startFreshet>>;
+
+/** `freshet serve` with a Redis of its own and the default settings, but for rate limits and `env`. */
+export async function startFreshet(
+  lab: Lab,
+  databaseName: string,
+  name = 'Freshet',
+  env: Record<string, string | undefined> = {},
+) {
+  const [redis, { role, url }] = await Promise.all([lab.redis(), lab.login(databaseName)]);
+  const profile = lab.profileDir
+    ? [
+        '--cpu-prof',
+        `--cpu-prof-dir=${lab.profileDir}`,
+        `--cpu-prof-name=${name.replace(/\W+/g, '-')}.cpuprofile`,
+      ]
+    : [];
+  const child = await spawnFreshet(['serve'], {
+    nodeArgs: [...MEMORY_PROBE, ...profile],
+    env: {
+      NODE_ENV: 'production',
+      DATABASE_URL: url,
+      REDIS_URL: redis.url,
+      FRESHET_JWT_SECRET: SECRET,
+      FRESHET_RATE_LIMIT: 'off',
+      ...env,
+    },
+  });
+  lab.defer(async () => {
+    const complaints = child.output().match(/^\{"level":[456]0.*/gm) ?? [];
+    for (const line of complaints.slice(0, 3)) console.error(`${name} logged: ${line.slice(0, 600)}`);
+    await child.stop();
+  });
+  const database = lab.connect(lab.cluster.url(databaseName));
+
+  /** Waits until the worker has delivered everything that is committed now. */
+  async function drain(): Promise<void> {
+    const head = await readHead(database);
+    const marks = range(BUCKETS).map((bucket) => keys.deliveryMark(head.cacheGeneration, bucket));
+    await until('the fan-out has caught up', async () =>
+      (await redis.client.mgetBuffer(marks)).every(
+        (mark) => (decodeMark(mark)?.deliveredId ?? -1) >= head.id,
+      ),
+    );
+  }
+
+  /** The sum over its labels. */
+  async function metric(metricName: string): Promise<number> {
+    const text = await (await fetch(`${child.url}/metrics`)).text();
+    const samples = text.matchAll(new RegExp(`^${metricName}(?:\\{.*\\})? (.+)$`, 'gm'));
+    return [...samples].reduce((sum, [, value]) => sum + Number(value), 0);
+  }
+
+  await drain();
+  return {
+    name,
+    port: Number(new URL(child.url).port),
+    nodePid: child.pid,
+    redisPid: redis.pid,
+    postgres: { pid: lab.cluster.pid, role },
+    child,
+    database,
+    redis: redis.client,
+    drain,
+    metric,
+  };
+}

@@ -1,0 +1,13 @@
+import type { ChildServer } from '../../src/dev/child-server.js';
+import { until } from './until.js';
+
+export const MEMORY_PROBE = ['--expose-gc', '--import', new URL('memory-probe.js', import.meta.url).href];
+
+/** Heap and buffers after garbage collection, of a server that was started with the probe. */
+export async function heldBytes(server: ChildServer): Promise<number> {
+  const latest = () => [...server.output().matchAll(/^memory (\d+) (\d+)\n/gm)].at(-1);
+  const before = latest()?.[1];
+  process.kill(server.pid, 'SIGUSR2');
+  await until('the server tells its memory', () => latest()?.[1] !== before);
+  return Number(latest()![2]);
+}

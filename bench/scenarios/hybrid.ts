@@ -1,0 +1,28 @@
+import type { Lab } from '../harness/lab.js';
+import { highest, median, ratioOf } from '../harness/stats.js';
+import { CPU_COLUMNS, cpuCells, cpuTotals } from '../report/cells.js';
+import type { Findings } from '../report/results.js';
+import { runMixes } from './mixes.js';
+
+const MODES = ['hybrid', 'push', 'pull'];
+
+export async function hybrid(lab: Lab): Promise<Findings> {
+  const variants = Object.fromEntries(MODES.map((mode) => [mode, { FRESHET_DELIVERY: mode }]));
+  const mixes = await runMixes(lab, variants, lab.size.rounds);
+  const ratios = mixes.map(({ turns }) => {
+    const [hybrid = [], push = [], pull = []] = turns.map(cpuTotals);
+    return ratioOf(hybrid, median(push) < median(pull) ? push : pull);
+  });
+  return {
+    figures: { 'hybrid-vs-best': highest(ratios) },
+    tables: [
+      {
+        title: 'The same operations in each mode of delivery',
+        columns: ['Mix', 'Mode', ...CPU_COLUMNS, 'Against the best'],
+        rows: mixes.flatMap(({ name, turns }, mix) =>
+          turns.map((own, index) => [name, MODES[index]!, ...cpuCells(own), index === 0 ? ratios[mix]! : '']),
+        ),
+      },
+    ],
+  };
+}

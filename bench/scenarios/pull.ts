@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { readHead } from '../../src/log/read.js';
+import { Puller, tierFor } from '../../src/timeline/pull.js';
+import { range } from '../data/random.js';
+import type { Lab } from '../harness/lab.js';
+import { PAGE_SIZE } from '../harness/operations.js';
+import { interleave, median, medianTimeMs, ratioOf, spreadOf } from '../harness/stats.js';
+import { formatNumber } from '../report/cells.js';
+import type { Findings } from '../report/results.js';
+
+/** What Freshet asks for when a reader has no inbox. The naive query fetches only one page. */
+const FIRST_PULL = 64;
+const NAIVE = `SELECT id FROM posts WHERE author_id = ANY ($1::integer[]) AND deleted_at IS NULL
+  ORDER BY id DESC LIMIT ${PAGE_SIZE + 1}`;
+
+export async function pull(lab: Lab): Promise<Findings> {
+  const url = lab.cluster.url(await lab.copyOf(lab.main));
+  const postgres = lab.connect(url);
+  const head = await readHead(postgres);
+  const span = { afterId: 0, upToId: head.id, from: 'newest' } as const;
+  const { rows: authors } = await postgres.pool.query<{ id: number }>(
+    'SELECT author_id AS id FROM posts GROUP BY 1 ORDER BY count(*) DESC, 1',
+  );
+  const puller = new Puller(postgres, 2);
+
+  const cases = [];
+  for (const count of lab.size.followees) {
+    for (const [kind, followees] of Object.entries({
+      busy: authors.slice(0, count),
+      quiet: authors.slice(-count),
+    })) {
+      const ids = followees.map(({ id }) => id).sort((a, b) => a - b);
+      const naive = (name?: string) => async () => {
+        const { rows } = await postgres.pool.query<{ id: string }>({
+          name,
+          text: NAIVE,
+          values: [`{${ids.join()}}`],
+        });
+        return rows.map(({ id }) => Number(id));
+      };
+      const queries = [
+        () => puller.pull(tierFor(span, head), ids, span, FIRST_PULL),
+        naive(),
+        naive(`${kind}${count}`),
+      ] as const;
+      // PostgreSQL settles on a plan for a prepared statement after five runs.
+      for (const query of range(6).flatMap(() => queries)) {
+        assert.deepEqual((await query()).slice(0, PAGE_SIZE + 1), await queries[1]());
+      }
+      const [ours, plain, prepared] = await interleave(lab.size.rounds, queries, (query) =>
+        medianTimeMs(query, lab.size.turnMs / 20),
+      );
+      cases.push({
+        name: `${formatNumber(ids.length)} ${kind}`,
+        ours,
+        naive: median(plain) < median(prepared) ? plain : prepared,
+      });
+    }
+  }
+
+  const worst = (times: number[][]) => times.reduce((a, b) => (median(b) > median(a) ? b : a));
+  return {
+    figures: {
+      'pull-vs-naive': ratioOf(worst(cases.map(({ naive }) => naive)), worst(cases.map(({ ours }) => ours))),
+    },
+    tables: [
+      {
+        title: 'The ids of an uncached first page',
+        columns: ['Followees', 'Freshet ms', 'Naive query ms'],
+        rows: cases.map(({ name, ours, naive }) => [name, spreadOf(ours), spreadOf(naive)]),
+      },
+    ],
+  };
+}

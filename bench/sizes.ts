@@ -1,0 +1,49 @@
+const full = {
+  /** Of the generated graph. `--graph` brings its own. */
+  users: 37_700,
+  posts: 1_000_000,
+  readers: 3000,
+  followees: [545, 2525],
+  inboxes: 5000,
+  subscribers: 10_000,
+  celebrityFollowers: 2_594_751,
+  /** In one round of a delivery mix, if all were reads. */
+  mixOperations: 4000,
+  rounds: 5,
+  /** How long one contender runs in one round. */
+  turnMs: 2000,
+  /** Pages a second, where latency is measured and no slower contender sets the pace. */
+  arrivalRate: 400,
+};
+
+export type Size = typeof full;
+
+export const SIZES = {
+  full,
+  quick: {
+    ...full,
+    users: 10_000,
+    posts: 200_000,
+    readers: 2000,
+    inboxes: 2000,
+    subscribers: 5000,
+    celebrityFollowers: 250_000,
+    mixOperations: 3000,
+    rounds: 3,
+    turnMs: 1500,
+  },
+  /** Proves that every scenario runs. Its figures mean nothing. */
+  smoke: {
+    users: 300,
+    posts: 3000,
+    readers: 100,
+    followees: [20, 100],
+    inboxes: 50,
+    subscribers: 50,
+    celebrityFollowers: 1500,
+    mixOperations: 60,
+    rounds: 1,
+    turnMs: 300,
+    arrivalRate: 40,
+  },
+} satisfies Record<string, Size>;
