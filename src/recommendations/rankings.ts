@@ -1,0 +1,134 @@
+import { LRUCache } from 'lru-cache';
+import { ApiError } from '../errors.js';
+import { IDS_PER_MS } from '../log/events.js';
+import { statement, type Postgres } from '../postgres/postgres.js';
+import { SingleFlight } from '../runtime/single-flight.js';
+import { Lineup, PACKED_POST_BYTES } from './pool/lineup.js';
+import type { Pools } from './pool/pools.js';
+import type { PoolKind } from './requests.js';
+
+/** The TOP order of one pool at one moment. */
+export interface Ranking {
+  id: number;
+  /** It holds no post above this position in the log. */
+  logId: number;
+  lineup: Lineup;
+}
+
+const LIFETIME_MS = 3_600_000;
+/** A ranking that is still right is stored again at this age, so that a new chain has most of an hour. */
+const RENEW_MS = 600_000;
+const MAX_STALE_MS = 60_000;
+const STALE_MS_PER_POST = 0.6;
+
+/** How long a ranking is used before the pool is looked at again. Small ones are cheap, so they keep up. */
+const staleMsOf = ({ lineup }: Ranking) => Math.min(lineup.length * STALE_MS_PER_POST, MAX_STALE_MS);
+
+const AGE_MS = `feed_clock_ms() - id / ${IDS_PER_MS} AS "ageMs"`;
+const LATEST = statement<{ id: number; ageMs: number }>(
+  'rankings.latest',
+  `SELECT id, ${AGE_MS} FROM rankings WHERE kind = $1 ORDER BY id DESC LIMIT 1`,
+);
+const FIND = statement<{ kind: PoolKind; ageMs: number }>(
+  'rankings.find',
+  `SELECT kind, ${AGE_MS} FROM rankings WHERE id = $1`,
+);
+const LOAD = statement<{ logId: number; posts: Buffer }>(
+  'rankings.load',
+  'SELECT log_id AS "logId", posts FROM rankings WHERE id = $1',
+);
+const STORE = statement<{ id: number }>(
+  'rankings.store',
+  `INSERT INTO rankings
+   VALUES (greatest(feed_clock_ms() * ${IDS_PER_MS}, $2::bigint + 1) + floor(random() * 1000)::integer, $1, $2, $3, $4)
+   ON CONFLICT DO NOTHING RETURNING id`,
+);
+const EXPIRE = statement(
+  'rankings.expire',
+  `DELETE FROM rankings WHERE id < (SELECT (feed_clock_ms() - ${LIFETIME_MS}) * ${IDS_PER_MS})`,
+);
+
+export const expireRankings = (postgres: Postgres) => postgres.query(EXPIRE);
+
+/**
+ * A TOP cursor is a place in a ranking, so rankings are kept in PostgreSQL, where every node finds them whatever
+ * becomes of Redis. One is made only when a first page is asked for and the order has changed.
+ */
+export class Rankings {
+  readonly #cache: LRUCache<number, Ranking>;
+  readonly #current = new Map<PoolKind, { ranking: Ranking; untilMs: number }>();
+  readonly #loading = new SingleFlight<Ranking | null>();
+  readonly #refreshing = new SingleFlight<Ranking>();
+
+  constructor(
+    private readonly postgres: Postgres,
+    private readonly pools: Pools,
+    maxBytes: number,
+  ) {
+    this.#cache = new LRUCache({
+      maxSize: Math.ceil(maxBytes),
+      sizeCalculation: ({ lineup }) => 600 + lineup.length * PACKED_POST_BYTES,
+    });
+  }
+
+  async current(kind: PoolKind): Promise<Ranking> {
+    const current = this.#current.get(kind);
+    if (current && performance.now() < current.untilMs) return current.ranking;
+    return this.#refreshing.run(kind, () => this.#refresh(kind));
+  }
+
+  /** The ranking that a cursor names. */
+  async named(id: number, kind: PoolKind): Promise<Ranking> {
+    const [found] = await this.postgres.query(FIND, [id]);
+    if (found && found.kind !== kind) {
+      throw new ApiError(
+        'BAD_USER_INPUT',
+        'kind must be the same as it was for the page that gave the cursor.',
+      );
+    }
+    const ranking = found && found.ageMs < LIFETIME_MS && (await this.#load(id, kind));
+    if (ranking) return ranking;
+    throw new ApiError(
+      'CURSOR_EXPIRED',
+      "The cursor's ranking is over an hour old. Start again without a cursor.",
+    );
+  }
+
+  async #refresh(kind: PoolKind): Promise<Ranking> {
+    for (;;) {
+      const [latest] = await this.postgres.query(LATEST, [kind]);
+      const last = latest && latest.ageMs < RENEW_MS && (await this.#load(latest.id, kind));
+      // An age below zero means that the clock was set back, and says nothing.
+      if (last && latest.ageMs >= 0 && latest.ageMs < staleMsOf(last))
+        return this.#adopt(kind, last, latest.ageMs);
+
+      const { mark, members } = await this.pools.get(kind, 'TOP').latest();
+      const { lineup } = members;
+      if (last && last.lineup.equals(lineup)) return this.#adopt(kind, last, 0);
+      const [stored] = await this.postgres.query(STORE, [kind, latest?.id ?? 0, mark.logId, lineup.pack()]);
+      if (stored) return this.#adopt(kind, { id: stored.id, logId: mark.logId, lineup }, 0);
+      // Another node stored its own first.
+    }
+  }
+
+  #adopt(kind: PoolKind, ranking: Ranking, ageMs: number): Ranking {
+    this.#cache.set(ranking.id, ranking);
+    this.#current.set(kind, { ranking, untilMs: performance.now() + staleMsOf(ranking) - ageMs });
+    return ranking;
+  }
+
+  async #load(id: number, kind: PoolKind): Promise<Ranking | null> {
+    const current = this.#current.get(kind)?.ranking;
+    const cached = current?.id === id ? current : this.#cache.get(id);
+    return (
+      cached ??
+      this.#loading.run(String(id), async () => {
+        const [row] = await this.postgres.query(LOAD, [id]);
+        if (!row) return null;
+        const ranking = { id, logId: row.logId, lineup: Lineup.unpack(row.posts) };
+        this.#cache.set(id, ranking);
+        return ranking;
+      })
+    );
+  }
+}

@@ -1,0 +1,10 @@
+-- Stores a whole filter. A plain SET would keep a large value in the connection's own buffer, with that
+-- buffer's spare room; from a script, Redis allocates just what the value needs.
+--
+-- KEYS[1]  the filter
+-- ARGV[1]  how long it may stay idle, in milliseconds
+-- ARGV[2]  its bytes
+--
+-- Overwriting a newer filter is safe: the header goes back with the bits.
+
+redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[1])

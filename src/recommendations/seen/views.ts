@@ -1,0 +1,97 @@
+import { refusalError, type Refusal } from '../../log/refusals.js';
+import { statement, type Postgres } from '../../postgres/postgres.js';
+import { eraseRows, type ErasureStep } from '../../users/eraser.js';
+
+export interface NewViews {
+  postIds: number[];
+  /** The number of the user's last view. */
+  sequence: number;
+}
+
+export interface Claim {
+  /** Best first. The first `count` that are still unseen are taken. */
+  candidateIds: number[];
+  /** The pool has no other candidate. */
+  isAll: boolean;
+  count: number;
+  idempotencyKey: string | null;
+  request: string;
+}
+
+export interface Taken {
+  postIds: number[];
+  isExhausted: boolean;
+}
+
+const EXPIRY_BATCH = 5000;
+
+const AFTER = statement<{ postIds: number[] | null; sequence: number | null }>(
+  'views.after',
+  `SELECT json_agg(post_id) AS "postIds", max(sequence) AS sequence FROM post_views
+   WHERE user_id = $1 AND sequence > $2`,
+);
+const UNSEEN = statement<{ ids: number[] }>('views.unseen', 'SELECT to_json(unseen_posts($1, $2)) AS ids');
+const MARK = statement<{ added: number | null }>('views.mark', 'SELECT mark_seen($1, $2) AS added');
+const TAKE = statement<{ outcome: Taken | { refusal: Refusal } | null }>(
+  'views.take',
+  'SELECT take_posts($1, $2, $3, $4, $5, $6) AS outcome',
+);
+const EXPIRE_TAKES = statement<object>(
+  'views.expireTakes',
+  `DELETE FROM recommendation_takes WHERE ctid = ANY (ARRAY(
+     SELECT ctid FROM recommendation_takes WHERE expires_at_ms <= (SELECT feed_clock_ms())
+     LIMIT $1 FOR UPDATE SKIP LOCKED)) RETURNING 1`,
+);
+const ERASE = statement<object>(
+  'eraser.views',
+  `DELETE FROM post_views WHERE user_id = $1
+     AND post_id = ANY (ARRAY(SELECT post_id FROM post_views WHERE user_id = $1 LIMIT $2)) RETURNING 1`,
+);
+
+export const VIEW_ERASURE: ErasureStep[] = [
+  eraseRows('recommendation_takes', 'user_id'),
+  async (tx, userId, batchSize) => (await tx.query(ERASE, [userId, batchSize])).length > 0,
+];
+
+/** What each user has seen, in PostgreSQL: the truth that the filters only cache. */
+export class Views {
+  constructor(private readonly postgres: Postgres) {}
+
+  async after(userId: number, sequence: number): Promise<NewViews> {
+    const [row] = await this.postgres.query(AFTER, [userId, sequence]);
+    return { postIds: row?.postIds ?? [], sequence: row?.sequence ?? sequence };
+  }
+
+  async unseenAmong(userId: number, postIds: number[]): Promise<Set<number>> {
+    const [row] = await this.postgres.query(UNSEEN, [userId, postIds]);
+    return new Set(row?.ids);
+  }
+
+  /** Returns how many of the views are new. */
+  async mark(userId: number, postIds: number[]): Promise<number> {
+    const [row] = await this.postgres.query(MARK, [userId, postIds]);
+    if (row?.added == null) throw refusalError('no_actor');
+    return row.added;
+  }
+
+  /** Null, with nothing marked, if other calls took too many of the candidates first. */
+  async take(userId: number, claim: Claim): Promise<Taken | null> {
+    const { candidateIds, isAll, count, idempotencyKey, request } = claim;
+    const [row] = await this.postgres.query(TAKE, [
+      userId,
+      candidateIds,
+      isAll,
+      count,
+      idempotencyKey,
+      request,
+    ]);
+    const outcome = row?.outcome ?? null;
+    if (outcome && 'refusal' in outcome) throw refusalError(outcome.refusal);
+    return outcome;
+  }
+
+  /** Deletes a batch of idempotency keys that have had their day, and says whether there may be more. */
+  async expireTakes(): Promise<boolean> {
+    return (await this.postgres.query(EXPIRE_TAKES, [EXPIRY_BATCH])).length === EXPIRY_BATCH;
+  }
+}
