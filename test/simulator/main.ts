@@ -2,6 +2,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { Report } from './report.js';
 import { runSeed } from './run.js';
+import { Fleet } from './system/fleet.js';
 import { startStores } from './system/stores.js';
 
 const atLeast = (min: number) => (text: string) => {
@@ -21,14 +22,17 @@ const options = new Command('npm run simulate --')
   .opts();
 
 const total = new Report();
-const waiting = Array.from({ length: options.seeds }, (_, index) => options.seed + index);
+const seeds = Array.from({ length: options.seeds }, (_, index) => options.seed + index);
 const failed: number[] = [];
 
-async function job() {
-  let stores = await startStores(!!options.cluster);
+const newFleet = async () => new Fleet(await startStores(!!options.cluster));
+
+/** Its seeds are consecutive, since each leaves the nodes as the next one needs them. */
+async function job(share: number[]) {
+  let fleet: Fleet | undefined;
   try {
-    for (let seed; (seed = waiting.shift()) !== undefined;) {
-      const report = await runSeed(stores, seed, options.operations);
+    for (const seed of share) {
+      const report = await runSeed((fleet ??= await newFleet()), seed, options.operations);
       const hasFailed = report.violations.length > 0;
       total.include(report);
       console.log(report.summary(`Seed ${seed}`));
@@ -36,15 +40,17 @@ async function job() {
       if (!hasFailed) continue;
       failed.push(seed);
       // A seed that was cut short may have left a fault in place.
-      await stores.close();
-      stores = await startStores(!!options.cluster);
+      await fleet.close();
+      fleet = undefined;
     }
   } finally {
-    await stores.close();
+    await fleet?.close();
   }
 }
 
-await Promise.all(Array.from({ length: Math.min(options.jobs, options.seeds) }, job));
+const shareOf = (index: number) =>
+  seeds.filter((_, at) => Math.floor((at * options.jobs) / seeds.length) === index);
+await Promise.all(Array.from({ length: options.jobs }, (_, index) => job(shareOf(index))));
 console.log(total.summary(`Total of ${options.seeds} seed${options.seeds === 1 ? '' : 's'}`));
 if (failed.length > 0) console.log(`Seeds with violations: ${failed.join(', ')}`);
 process.exit(failed.length > 0 ? 1 : 0);

@@ -9,8 +9,7 @@ import { World } from './model/world.js';
 import { Random } from './random.js';
 import { Abandoned, Report } from './report.js';
 import type { Simulation } from './simulation.js';
-import { chooseSettings, Fleet } from './system/fleet.js';
-import type { Stores } from './system/stores.js';
+import type { Fleet } from './system/fleet.js';
 
 const CLIENTS = 8;
 const WATCHERS = 6;
@@ -18,14 +17,11 @@ const WATCHERS = 6;
 const OPERATIONS_PER_ROUND = 2000;
 
 /**
- * One seed, on an empty database and new processes. The seed fixes the settings, the network, the order of
+ * One seed, on an empty database. The seed fixes the settings, the network, the order of
  * the faults and each client's dice; how they interleave is up to the machine.
  */
-export async function runSeed(stores: Stores, seed: number, operations: number): Promise<Report> {
+export async function runSeed(fleet: Fleet, seed: number, operations: number): Promise<Report> {
   const report = new Report();
-  const settings = chooseSettings(new Random(seed, 'settings'));
-  report.note(`seed ${seed}: ${JSON.stringify(settings)}`);
-  const fleet = new Fleet(stores, await stores.reset(), settings, report);
   const sim: Simulation = {
     random: new Random(seed, 'network'),
     report,
@@ -35,15 +31,14 @@ export async function runSeed(stores: Stores, seed: number, operations: number):
     admin: { token: await tokenFor('admin', true) },
     watchers: [],
     fleet,
-    stores,
+    stores: fleet.stores,
   };
   const onError = (error: unknown) => {
     if (!(error instanceof Abandoned)) report.violations.push(`[simulator] ${(error as Error).stack}`);
   };
 
   try {
-    await Promise.all(fleet.nodes.map((node) => fleet.start(node).catch(onError)));
-    report.note('started');
+    await fleet.begin(seed, report);
     await populate(sim);
     const watched = sim.random.shuffled(sim.world.members).slice(0, WATCHERS);
     sim.watchers.push(...watched.map((user) => new Watcher(sim, user, onError)));
@@ -51,12 +46,12 @@ export async function runSeed(stores: Stores, seed: number, operations: number):
 
     const rounds = Math.max(1, Math.round(operations / OPERATIONS_PER_ROUND));
     for (let round = 1; round <= rounds && report.violations.length === 0; round++) {
+      fleet.nextSeed = seed + round;
       const part = (name: string) => ({ ...sim, random: new Random(seed, `round ${round} ${name}`) });
       await runRound(part, (operations * round) / rounds, onError);
       report.note('quiet point');
       if (report.violations.length === 0) await checkQuietPoint(sim);
     }
-    report.note('recovery');
     if (report.violations.length === 0) await checkRecovery(sim);
     await Promise.all(fleet.apis.map((node) => node.process && fleet.countTiers(node)));
   } catch (error) {
@@ -64,7 +59,7 @@ export async function runSeed(stores: Stores, seed: number, operations: number):
   } finally {
     await Promise.all(sim.watchers.map((watcher) => watcher.close()));
     sim.gateway.close();
-    await fleet.close();
+    if (report.violations.length > 0) fleet.noteErrors();
   }
   return report;
 }

@@ -68,9 +68,9 @@ export function checkUnreadCount(report: Report, view: View, marker: Place | und
   );
 }
 
-/** With no write under way the model is certain, so a whole list must equal it. */
+/** With no write under way the model is certain, but for a repost that was made just as the clock leapt. */
 export function checkWholeList(report: Report, kind: string, view: View, held: Set<Entry>) {
-  const wrong = view.world.entries.find((entry) => view.shows(entry) !== (held.has(entry) ? YES : NO));
+  const wrong = view.world.entries.find((entry) => !allows(view.shows(entry), held.has(entry)));
   report.check(kind, !wrong, () => `${held.has(wrong!) ? 'holds' : 'lacks'} ${view.explain(wrong!)}`);
 }
 

@@ -120,7 +120,7 @@ export async function checkRecovery(sim: Simulation) {
   for (const node of fleet.apis) {
     await rises([node], 'freshet_timeline_reads_total{tier="redis"}', () => refresh(sim, user, node));
   }
-  const node = fleet.apis.find(({ delivery }) => delivery === 'push');
+  const node = fleet.apis.find(({ settings }) => settings!.FRESHET_DELIVERY === 'push');
   if (!node) return;
   await rises(fleet.workers, 'freshet_inbox_writes_total', async () => {
     await refresh(sim, user, node);

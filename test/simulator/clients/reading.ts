@@ -91,6 +91,13 @@ export async function lookUp(sim: Simulation, user: User, post: Post, node?: Nod
   );
 }
 
+/** The model has no notifications, so this shows only that they answer without a wrong error. */
+export async function readNotifications({ gateway }: Simulation, user: User) {
+  const { data } = await gateway.run(user, Op.SimNotificationsDocument, {});
+  const [edge] = data.notifications!.edges;
+  if (edge) await gateway.run(user, Op.SimMarkNotificationsReadDocument, { cursor: edge.cursor });
+}
+
 /** Straight after an acknowledgement, someone whom the write concerns looks for it on the other node. */
 export async function readBack(sim: Simulation, entry: Entry, writtenOn: Node) {
   const { random, world, fleet } = sim;

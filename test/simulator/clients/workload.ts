@@ -2,7 +2,8 @@ import type { Post, User } from '../model/world.js';
 import type { Simulation } from '../simulation.js';
 import { relate, rename, replaceUser, signUp, somePair, togglePrivacy } from './accounts.js';
 import { createPost, deletePost, editPost, repost, somePost, toggleLike, undoRepost } from './posting.js';
-import { lookUp, poll, refresh, scroll } from './reading.js';
+import { browse, markSeen, take, toggleRecommendable, weigh } from './recommendations.js';
+import { lookUp, poll, readNotifications, refresh, scroll } from './reading.js';
 
 type Action = (sim: Simulation, user: User) => unknown;
 
@@ -35,6 +36,12 @@ const ACTIONS: [number, Action][] = [
   [40, (sim, user) => scroll(sim, user, 'newer')],
   [60, poll],
   [10, onPost((sim, user, post) => lookUp(sim, user, post))],
+  [15, browse],
+  [20, take],
+  [10, markSeen],
+  [4, onPost((sim, _, post) => weigh(sim, post))],
+  [3, toggleRecommendable],
+  [8, readNotifications],
   [8, rename],
   [4, (sim) => relate(sim, 'follow', ...somePair(sim))],
   [3, (sim, user) => relate(sim, 'follow', user, somePrivate(sim))],

@@ -22,11 +22,11 @@ export async function stopReading({ watchers, random }: Simulation) {
 /** The author nearest to the limit posts, gains or loses followers until on its other side, and posts again. */
 export async function crossPushLimit(sim: Simulation) {
   const { world, fleet, random, claims } = sim;
-  const node = fleet.apis.find(({ delivery }) => delivery === 'hybrid');
+  const node = fleet.apis.find(({ settings }) => settings!.FRESHET_DELIVERY === 'hybrid');
   if (!node) return false;
+  const limit = node.settings!.FRESHET_PUSH_LIMIT;
   const follows = (one: User, two: User) => one.tie('follows', two).latest;
-  const excess = (user: User) =>
-    world.members.filter((other) => follows(other, user)).length - fleet.settings.FRESHET_PUSH_LIMIT - 0.5;
+  const excess = (user: User) => world.members.filter((other) => follows(other, user)).length - limit - 0.5;
   const [author] = world.members
     .filter(({ isPrivate }) => !isPrivate.latest)
     .sort((a, b) => Math.abs(excess(a)) - Math.abs(excess(b)));

@@ -23,20 +23,16 @@ async function inMidWrite(sim: Simulation, node: Node, strike: () => Promise<unk
 }
 
 export async function killApiNode(sim: Simulation) {
-  const { fleet, random } = sim;
-  const node = random.pick(fleet.apis);
+  const { fleet } = sim;
+  const [node] = fleet.apis;
   await fleet.countTiers(node);
   await inMidWrite(sim, node, () => fleet.stop(node, 'SIGKILL'));
   await fleet.start(node);
 }
 
-/** One API node is restarted in another mode, and the rest follow only when something restarts them. */
-export async function changeDelivery(sim: Simulation) {
-  const { fleet, random } = sim;
-  const node = random.pick(fleet.apis);
-  const modes = ['hybrid', 'push', 'pull'].filter((mode) => mode !== node.delivery);
-  fleet.settings.FRESHET_DELIVERY = random.pickEarly(modes);
-  sim.report.note(`${node.name} goes from ${node.delivery} to ${fleet.settings.FRESHET_DELIVERY}`);
+/** A graceful restart in another mode. The nodes differ until other faults have restarted the rest. */
+export async function changeDelivery({ fleet }: Simulation) {
+  const [, node] = fleet.apis;
   await fleet.countTiers(node);
   await fleet.outage(() => fleet.stop(node, 'SIGTERM'));
   await fleet.start(node);
@@ -52,11 +48,11 @@ export async function restartPostgres(sim: Simulation) {
 
 /**
  * Kills a worker as Redis shows it moving a bucket's mark. The other is frozen meanwhile, so that the
- * write is the victim's, and then carries on from wherever it was. Returns the victim, still down.
+ * write is the victim's, and then carries on from wherever it was.
  */
 export async function killWorker(sim: Simulation) {
   const { fleet, random, stores } = sim;
-  const [victim, other] = random.shuffled(fleet.workers);
+  const [victim, other] = [fleet.workerFor(fleet.nextSeed), fleet.workerFor(fleet.nextSeed + 1)];
   const frozenPid = other.process?.pid;
   await withRedis(random.pick(await stores.masters()), async (client) => {
     const monitor = await client.monitor();
@@ -72,5 +68,4 @@ export async function killWorker(sim: Simulation) {
     monitor.disconnect();
     await stopped;
   });
-  return victim;
 }

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import pg from 'pg';
 import { spawnFreshet, type FreshetProcess } from '../../support/process.js';
-import type { Random } from '../random.js';
-import type { Report } from '../report.js';
+import { Report } from '../report.js';
+import { settingsFor, type Settings } from './settings.js';
 import type { Stores } from './stores.js';
 import { until } from './until.js';
 
@@ -12,39 +13,32 @@ const AFTERMATH_MS = 2000;
 export interface Node {
   name: string;
   role: 'api' | 'worker';
-  delivery?: string;
+  settings?: Settings;
+  /** Its reads that a report already has, by tier. */
+  counted?: Record<string, number>;
   /** Unset while it is down. */
   process?: FreshetProcess;
 }
 
-/** Small enough, on one seed or another, that each tier has to answer for the one above it. */
-export function chooseSettings(random: Random) {
-  return {
-    FRESHET_DELIVERY: random.pick(['hybrid', 'hybrid', 'hybrid', 'push', 'push', 'pull']),
-    FRESHET_INBOX_SIZE: random.pick([3, 8, 25, 100, 800]),
-    FRESHET_RECENT_ENTRIES: random.pick([0, 5, 20, 20, 50, 50, 100_000]),
-    FRESHET_PUSH_LIMIT: random.pick([4, 7, 10]),
-    FRESHET_CACHE_MB: random.pick([1, 1, 256]),
-  };
-}
-
-/** One seed's Freshet: two API nodes and two workers. */
+/**
+ * Two API nodes and two workers. Starting one costs as much as hundreds of operations, so they go on from
+ * seed to seed: a node that a fault has stopped comes back with the settings that the next seed starts with.
+ */
 export class Fleet {
   readonly apis: Node[] = [1, 2].map((number) => ({ name: `api${number}`, role: 'api' }));
   readonly workers: Node[] = [1, 2].map((number) => ({ name: `worker${number}`, role: 'worker' }));
   /** Resolves once PostgreSQL has finished with every write that a dead node had sent. */
   fence: Promise<unknown> = Promise.resolve();
+  /** The running seed's. */
+  report = new Report();
+  /** Whose settings a node gets when a fault restarts it. */
+  nextSeed = 0;
   readonly #pool: pg.Pool;
   #outages = 0;
   #outageEndedAtMs = -Infinity;
 
-  constructor(
-    private readonly stores: Stores,
-    private readonly databaseUrl: string,
-    readonly settings: ReturnType<typeof chooseSettings>,
-    private readonly report: Report,
-  ) {
-    this.#pool = new pg.Pool({ connectionString: databaseUrl, max: 2 }).on('error', () => undefined);
+  constructor(readonly stores: Stores) {
+    this.#pool = new pg.Pool({ connectionString: stores.databaseUrl, max: 2 }).on('error', () => undefined);
     this.#pool.on('connect', (client) => client.on('error', () => undefined));
   }
 
@@ -52,24 +46,43 @@ export class Fleet {
     return [...this.apis, ...this.workers];
   }
 
+  /** The workers take turns to be killed, so one of them is always a seed behind. */
+  workerFor(seed: number) {
+    return this.workers[seed % 2];
+  }
+
+  /** Gives a seed an empty database, and the same nodes whether or not another seed ran before it. */
+  async begin(seed: number, report: Report) {
+    this.report = report;
+    await this.outage(() => this.stores.reset());
+    const starts = this.nodes.map(async (node) => {
+      const settings = settingsFor(node === this.workerFor(seed + 1) ? seed - 1 : seed);
+      report.note(`${node.name} has ${JSON.stringify(settings)}`);
+      if (node.process && isDeepStrictEqual(node.settings, settings)) return;
+      await this.stop(node, 'SIGKILL');
+      await this.start(node, settings);
+    });
+    await Promise.all(starts);
+  }
+
   /** As a supervisor would, it tries again if PostgreSQL was away. */
-  async start(node: Node) {
+  async start(node: Node, settings = settingsFor(this.nextSeed)) {
     const startedAtMs = performance.now();
     const env = {
-      ...Object.fromEntries(Object.entries(this.settings).map(([name, value]) => [name, String(value)])),
-      DATABASE_URL: `${this.databaseUrl}?application_name=${node.name}`,
+      ...Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)])),
+      DATABASE_URL: `${this.stores.databaseUrl}?application_name=${node.name}`,
       REDIS_URL: this.stores.redisUrl,
       FRESHET_REDIS_CLUSTER: String(this.stores.isCluster),
       FRESHET_JWT_SECRET: SECRET,
       FRESHET_RATE_LIMIT: 'off',
       FRESHET_LOG_LEVEL: 'warn',
     };
-    node.delivery = this.settings.FRESHET_DELIVERY;
     const process = await spawnFreshet(['serve', '--role', node.role], { env }).catch((error) => {
       if (!this.hadOutageSince(startedAtMs)) throw error;
     });
-    if (!process) return this.start(node);
-    node.process = process;
+    if (!process) return this.start(node, settings);
+    Object.assign(node, { process, settings, counted: {} });
+    this.report.note(`${node.name} has started with ${JSON.stringify(settings)}`);
     void process.exited.then(() => {
       const explain = () => `${node.name} ended by itself:\n${process.output().slice(-2000)}`;
       this.report.check('no crash', node.process !== process, explain);
@@ -132,18 +145,25 @@ export class Fleet {
   async countTiers(node: Node) {
     const value = await this.metrics(node);
     for (const tier of ['redis', 'partitions', 'history']) {
-      this.report.tiers.add(tier, value(`freshet_timeline_reads_total{tier="${tier}"}`));
+      const reads = value(`freshet_timeline_reads_total{tier="${tier}"}`);
+      this.report.tiers.add(tier, reads - (node.counted![tier] ?? 0));
+      node.counted![tier] = reads;
     }
   }
 
-  async close() {
+  noteErrors() {
     for (const { name, process } of this.nodes) {
       const lines = process?.output().split('\n') ?? [];
       const errors = lines.filter((line) => /"level":("error"|50)/.test(line));
       for (const line of errors.slice(-3)) this.report.note(`${name} had logged ${line.slice(0, 1000)}`);
     }
-    await Promise.all(this.nodes.map((node) => this.stop(node, 'SIGKILL')));
-    await this.fence;
+  }
+
+  async close() {
+    const processes = this.nodes.map((node) => node.process);
+    for (const node of this.nodes) node.process = undefined;
+    await Promise.all(processes.map((process) => process?.kill()));
     await this.#pool.end();
+    await this.stores.close();
   }
 }

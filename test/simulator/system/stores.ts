@@ -37,17 +37,17 @@ export async function startStores(isCluster: boolean) {
 
   return {
     postgres,
+    databaseUrl: new URL('simulated', postgres.url).href,
     redisUrl: redis.url,
     redisNodes,
     isCluster,
     masters,
     flushRedis,
 
-    /** Empties both, and returns the URL of the database. */
+    /** Replaces the database with an empty one. To running nodes, that is a restore from an old backup. */
     async reset() {
-      await flushRedis();
       await sql(postgres.url, 'DROP DATABASE IF EXISTS simulated WITH (FORCE)');
-      return cloneDatabase(postgres.url, 'migrated', 'simulated');
+      await cloneDatabase(postgres.url, 'migrated', 'simulated');
     },
 
     close: () => Promise.all([postgres.close(), redis.close()]),
