@@ -9,7 +9,8 @@ import { World } from './model/world.js';
 import { Random } from './random.js';
 import { Abandoned, Report } from './report.js';
 import type { Simulation } from './simulation.js';
-import type { Fleet } from './system/fleet.js';
+import type { Fleet, Node } from './system/fleet.js';
+import { restartedIn } from './system/settings.js';
 
 const CLIENTS = 8;
 const WATCHERS = 6;
@@ -20,7 +21,12 @@ const OPERATIONS_PER_ROUND = 2000;
  * One seed, on an empty database. The seed fixes the settings, the network, the order of
  * the faults and each client's dice; how they interleave is up to the machine.
  */
-export async function runSeed(fleet: Fleet, seed: number, operations: number): Promise<Report> {
+export async function runSeed(
+  fleet: Fleet,
+  seed: number,
+  operations: number,
+  restartsPerRound = 1,
+): Promise<Report> {
   const report = new Report();
   const sim: Simulation = {
     random: new Random(seed, 'network'),
@@ -46,9 +52,13 @@ export async function runSeed(fleet: Fleet, seed: number, operations: number): P
 
     const rounds = Math.max(1, Math.round(operations / OPERATIONS_PER_ROUND));
     for (let round = 1; round <= rounds && report.violations.length === 0; round++) {
-      fleet.nextSeed = seed + round;
+      fleet.nextRound = seed + round * restartsPerRound;
+      const names = Array.from({ length: restartsPerRound }, (_, back) =>
+        restartedIn(fleet.nextRound - 1 - back),
+      );
+      const restarted = fleet.nodes.filter(({ name }) => names.includes(name));
       const part = (name: string) => ({ ...sim, random: new Random(seed, `round ${round} ${name}`) });
-      await runRound(part, (operations * round) / rounds, onError);
+      await runRound(part, restarted, (operations * round) / rounds, onError);
       report.note('quiet point');
       if (report.violations.length === 0) await checkQuietPoint(sim);
     }
@@ -67,13 +77,14 @@ export async function runSeed(fleet: Fleet, seed: number, operations: number): P
 /** The clients work until the operations are done and the faults, which are spread over them, are over. */
 async function runRound(
   part: (name: string) => Simulation,
+  restarted: Node[],
   target: number,
   onError: (error: unknown) => void,
 ) {
-  const { report, random, stores } = part('faults');
+  const { report } = part('faults');
   const injector = new Injector(onError);
   const first = report.operations.total;
-  const faults = deal(random, stores.isCluster).map((fault, index, { length }) => ({
+  const faults = deal(part('faults'), restarted).map((fault, index, { length }) => ({
     fault,
     sim: part(`fault ${index}`),
     // The last stretch is left to show what the last faults did.

@@ -55,11 +55,11 @@ export class Gateway {
     return answer;
   }
 
-  /** For a write that races with what permits it. Says whether it was accepted. */
+  /** For a request that races with what permits it. Says whether it was accepted. */
   judge(answer: Answer<unknown>, isPermitted: Truth, ...codes: string[]): boolean {
     const { code } = answer;
     const isRight = allows(isPermitted, !code) && (!code || codes.includes(code));
-    this.report.require(code ? 'no wrong error' : 'write permitted', isRight, () => `${answer}`);
+    this.report.require(code ? 'no wrong error' : 'success permitted', isRight, () => `${answer}`);
     return !code;
   }
 

@@ -1,6 +1,6 @@
 import * as Op from '../../generated/operations.js';
 import { checkPost } from '../checks/items.js';
-import { begin, NO, tick, type Span } from '../model/time.js';
+import { begin, MAYBE, NO, tick, YES, type Span } from '../model/time.js';
 import { View } from '../model/view.js';
 import type { Post, User } from '../model/world.js';
 import type { Simulation } from '../simulation.js';
@@ -18,7 +18,10 @@ export async function browse(sim: Simulation, user: User) {
   let after: string | null = null;
   for (let pages = 0; pages < 3; pages++) {
     const variables = { ...list, first: 8, after };
-    const { data, window } = await sim.gateway.run(user, Op.SimRecommendationsDocument, variables);
+    const answer = await sim.gateway.send(user, Op.SimRecommendationsDocument, variables);
+    // The clock's faults can make a ranking an hour old at any moment.
+    if (!sim.gateway.judge(answer, after && list.order === 'TOP' ? MAYBE : YES, 'CURSOR_EXPIRED')) return;
+    const { data, window } = answer;
     const { edges, pageInfo } = data.recommendations!;
     for (const { node } of edges) checkRecommended(sim, user, window, node, chain);
     if (!pageInfo.hasNextPage) return;

@@ -22,20 +22,16 @@ async function inMidWrite(sim: Simulation, node: Node, strike: () => Promise<unk
   ]);
 }
 
-export async function killApiNode(sim: Simulation) {
+export async function killApiNode(sim: Simulation, node: Node) {
   const { fleet } = sim;
-  const [node] = fleet.apis;
   await fleet.countTiers(node);
   await inMidWrite(sim, node, () => fleet.stop(node, 'SIGKILL'));
-  await fleet.start(node);
 }
 
 /** A graceful restart in another mode. The nodes differ until other faults have restarted the rest. */
-export async function changeDelivery({ fleet }: Simulation) {
-  const [, node] = fleet.apis;
+export async function changeDelivery({ fleet }: Simulation, node: Node) {
   await fleet.countTiers(node);
   await fleet.outage(() => fleet.stop(node, 'SIGTERM'));
-  await fleet.start(node);
 }
 
 export async function restartPostgres(sim: Simulation) {
@@ -50,10 +46,9 @@ export async function restartPostgres(sim: Simulation) {
  * Kills a worker as Redis shows it moving a bucket's mark. The other is frozen meanwhile, so that the
  * write is the victim's, and then carries on from wherever it was.
  */
-export async function killWorker(sim: Simulation) {
+export async function killWorker(sim: Simulation, victim: Node) {
   const { fleet, random, stores } = sim;
-  const [victim, other] = [fleet.workerFor(fleet.nextSeed), fleet.workerFor(fleet.nextSeed + 1)];
-  const frozenPid = other.process?.pid;
+  const frozenPid = fleet.workers.find((worker) => worker !== victim)!.process?.pid;
   await withRedis(random.pick(await stores.masters()), async (client) => {
     const monitor = await client.monitor();
     if (frozenPid) process.kill(frozenPid, 'SIGSTOP');

@@ -1,5 +1,5 @@
-import type { Random } from '../random.js';
 import type { Simulation } from '../simulation.js';
+import type { Node } from '../system/fleet.js';
 import { crossPushLimit, dropSockets, stopReading } from './clients.js';
 import { rollOver, setClockBack } from './clock.js';
 import { changeDelivery, commitSlowly, killApiNode, killWorker, restartPostgres } from './processes.js';
@@ -15,10 +15,19 @@ export interface Fault {
   repair?(sim: Simulation): Promise<unknown>;
 }
 
-const restartWorkers = ({ fleet }: Simulation) =>
-  Promise.all(fleet.workers.filter(({ process }) => !process).map((worker) => fleet.start(worker)));
+function restartOf(node: Node): Fault {
+  const restart = ({ fleet }: Simulation) => fleet.start(node);
+  if (node.role === 'worker') {
+    // It watches Redis for its moment, so Redis must be there.
+    return { name: 'worker killed', lane: 'redis', inject: (sim) => killWorker(sim, node), repair: restart };
+  }
+  const [name, stop] =
+    node.name === 'api1' ? ['API node killed', killApiNode] : ['delivery changed', changeDelivery];
+  // The lane is held until it is back, so that one API node is always up.
+  return { name, lane: 'api', inject: (sim) => stop(sim, node).then(() => restart(sim)) };
+}
 
-export function faultsFor(isCluster: boolean): Fault[] {
+function faultsFor(isCluster: boolean): Fault[] {
   return [
     { name: 'Redis flushed', lane: 'redis', inject: redis.flush },
     { name: 'Redis keys deleted', lane: 'redis', inject: redis.deleteKeys },
@@ -28,10 +37,6 @@ export function faultsFor(isCluster: boolean): Fault[] {
     { name: 'Redis stopped', lane: 'redis', inject: redis.stop },
     { name: 'Redis hung', lane: 'redis', inject: redis.hang },
     ...(isCluster ? [{ name: 'Redis failover', lane: 'redis', inject: redis.failOver }] : []),
-    // It watches Redis for its moment, so Redis must be there.
-    { name: 'worker killed', lane: 'redis', inject: killWorker, repair: restartWorkers },
-    { name: 'API node killed', lane: 'api', inject: killApiNode },
-    { name: 'delivery changed', lane: 'api', inject: changeDelivery },
     { name: 'PostgreSQL restarted', lane: 'postgres', inject: restartPostgres },
     { name: 'slow commit', lane: 'postgres', inject: (sim) => commitSlowly(sim) },
     { name: 'clock set back', lane: 'clock', inject: setClockBack },
@@ -43,10 +48,11 @@ export function faultsFor(isCluster: boolean): Fault[] {
 }
 
 /** Every fault once, and those that cost nothing again, in the seed's order. */
-export function deal(random: Random, isCluster: boolean): Fault[] {
-  const faults = faultsFor(isCluster);
+export function deal({ random, stores }: Simulation, restarted: Node[]): Fault[] {
+  const faults = faultsFor(stores.isCluster);
   const again = ['sockets dropped', 'sockets dropped', 'sockets dropped', 'partition rollover'];
-  return random.shuffled([...faults, ...again.map((name) => faults.find((fault) => fault.name === name)!)]);
+  const repeats = again.map((name) => faults.find((fault) => fault.name === name)!);
+  return random.shuffled([...faults, ...repeats, ...restarted.map(restartOf)]);
 }
 
 /** Runs faults beside the clients. */
@@ -72,7 +78,7 @@ export class Injector {
       .catch(this.onError)
       .finally(() => this.pending--);
     this.#lanes.set(lane, injected);
-    this.#all.push(injected.then(() => repair?.(sim)).catch(this.onError));
+    this.#all.push(injected.then(() => report.violations.length === 0 && repair?.(sim)).catch(this.onError));
   }
 
   async healed() {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pg from 'pg';
 import { spawnFreshet, type FreshetProcess } from '../../support/process.js';
 import { Report } from '../report.js';
-import { settingsFor, type Settings } from './settings.js';
+import { settingsAt, type Settings } from './settings.js';
 import type { Stores } from './stores.js';
 import { until } from './until.js';
 
@@ -20,10 +20,7 @@ export interface Node {
   process?: FreshetProcess;
 }
 
-/**
- * Two API nodes and two workers. Starting one costs as much as hundreds of operations, so they go on from
- * seed to seed: a node that a fault has stopped comes back with the settings that the next seed starts with.
- */
+/** Two API nodes and two workers, which serve one seed after another. */
 export class Fleet {
   readonly apis: Node[] = [1, 2].map((number) => ({ name: `api${number}`, role: 'api' }));
   readonly workers: Node[] = [1, 2].map((number) => ({ name: `worker${number}`, role: 'worker' }));
@@ -31,8 +28,8 @@ export class Fleet {
   fence: Promise<unknown> = Promise.resolve();
   /** The running seed's. */
   report = new Report();
-  /** Whose settings a node gets when a fault restarts it. */
-  nextSeed = 0;
+  /** A node that a fault restarts gets its settings for this round. */
+  nextRound = 0;
   readonly #pool: pg.Pool;
   #outages = 0;
   #outageEndedAtMs = -Infinity;
@@ -46,19 +43,15 @@ export class Fleet {
     return [...this.apis, ...this.workers];
   }
 
-  /** The workers take turns to be killed, so one of them is always a seed behind. */
-  workerFor(seed: number) {
-    return this.workers[seed % 2];
-  }
-
   /** Gives a seed an empty database, and the same nodes whether or not another seed ran before it. */
   async begin(seed: number, report: Report) {
     this.report = report;
     await this.outage(() => this.stores.reset());
     const starts = this.nodes.map(async (node) => {
-      const settings = settingsFor(node === this.workerFor(seed + 1) ? seed - 1 : seed);
-      report.note(`${node.name} has ${JSON.stringify(settings)}`);
-      if (node.process && isDeepStrictEqual(node.settings, settings)) return;
+      const settings = settingsAt(seed, node.name);
+      if (node.process && isDeepStrictEqual(node.settings, settings)) {
+        return report.note(`${node.name} goes on with ${JSON.stringify(settings)}`);
+      }
       await this.stop(node, 'SIGKILL');
       await this.start(node, settings);
     });
@@ -66,7 +59,7 @@ export class Fleet {
   }
 
   /** As a supervisor would, it tries again if PostgreSQL was away. */
-  async start(node: Node, settings = settingsFor(this.nextSeed)) {
+  async start(node: Node, settings = settingsAt(this.nextRound, node.name)) {
     const startedAtMs = performance.now();
     const env = {
       ...Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)])),
