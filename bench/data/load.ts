@@ -11,13 +11,27 @@ const LOG_DAYS = 29;
 export async function loadDataset(url: string, dataset: Dataset): Promise<void> {
   await migrate(url);
   const startId = Date.now() * IDS_PER_MS - HISTORY_DAYS * IDS_PER_DAY;
+  await sideBySide(
+    url,
+    [loadPeople, loadPosts].map((load) => (client) => load(client, dataset, startId)),
+  );
+  // Only now: beside an open transaction, VACUUM cannot mark pages for index-only scans.
+  await sideBySide(
+    url,
+    ['posts', 'users, follows, authors, feed_events, feed_head, likes, post_counts'].map(
+      (tables) => (client) => client.query(`VACUUM (FREEZE, ANALYZE) ${tables}`),
+    ),
+  );
+}
+
+async function sideBySide(url: string, lanes: ((client: pg.Client) => Promise<unknown>)[]): Promise<void> {
   const outcomes = await Promise.allSettled(
-    [loadPeople, loadPosts].map(async (load) => {
+    lanes.map(async (lane) => {
       const client = new pg.Client(url);
       await client.connect();
       try {
-        await client.query("SET maintenance_work_mem = '512MB'; SET work_mem = '256MB'");
-        await load(client, dataset, startId);
+        await client.query("SET maintenance_work_mem = '1GB'; SET work_mem = '256MB'");
+        await lane(client);
       } finally {
         await client.end();
       }
@@ -100,7 +114,7 @@ async function loadPosts(client: pg.Client, dataset: Dataset, startId: number): 
   );
 }
 
-/** Builds the table's indexes after its rows, which is several times faster. They come from the catalog. */
+/** Builds the table's indexes after its rows, which is faster, except for those that will stay empty. */
 async function fill(client: pg.Client, target: string, rowsSql: string): Promise<void> {
   const [table] = target.split(' ');
   const { rows: indexes } = await client.query<{ drop: string; create: string }>(
@@ -109,7 +123,8 @@ async function fill(client: pg.Client, target: string, rowsSql: string): Promise
        CASE WHEN c.oid IS NULL THEN replace(pg_get_indexdef(indexrelid), ' ON ONLY ', ' ON ')
          ELSE format('ALTER TABLE %s ADD CONSTRAINT %I %s', indrelid::regclass, conname, pg_get_constraintdef(c.oid))
        END AS create
-     FROM pg_index LEFT JOIN pg_constraint c ON conindid = indexrelid WHERE indrelid = $1::regclass`,
+     FROM pg_index LEFT JOIN pg_constraint c ON conindid = indexrelid
+     WHERE indrelid = $1::regclass AND pg_get_indexdef(indexrelid) NOT LIKE '%IS NOT NULL%'`,
     [table],
   );
   // One transaction that begins by truncating writes no WAL while wal_level is minimal.
@@ -120,5 +135,4 @@ async function fill(client: pg.Client, target: string, rowsSql: string): Promise
     ...indexes.map(({ create }) => create),
   ];
   await client.query(steps.join(';\n'));
-  await client.query(`VACUUM (FREEZE, ANALYZE) ${table}`);
 }

@@ -59,7 +59,7 @@ export function figuresOf(results: Result[]) {
 }
 
 const fileOf = (sizeName: string, scenario: string) =>
-  new URL(`../results/${sizeName}/${scenario}.json`, import.meta.url);
+  new URL(`../results/${sizeName}/${scenario}.jsonl`, import.meta.url);
 
 export async function saveResult(sizeName: string, result: Result): Promise<void> {
   const file = fileOf(sizeName, result.scenario);

@@ -38,7 +38,7 @@ export async function celebrity(lab: Lab): Promise<Findings> {
   const random = seeded(7);
   let posted = 0;
 
-  async function postAndRead(authors: number[]): Promise<number[]> {
+  async function postAndRead(authors: readonly number[]): Promise<number[]> {
     const connection = new Connection(freshet.port);
     const timesMs = [];
     try {
@@ -63,7 +63,7 @@ export async function celebrity(lab: Lab): Promise<Findings> {
     await freshet.drain();
     return timesMs;
   }
-  async function takeTurn(authors: number[]) {
+  async function takeTurn(authors: readonly number[]) {
     const posting = postAndRead(authors);
     const othersMs = await arrive(freshet.port, nextPage, size.arrivalRate, posting);
     return { visibleMs: median(await posting), p50Ms: median(othersMs), p99Ms: percentile(othersMs, 0.99) };

@@ -1,5 +1,5 @@
 // Runs the same operations through several ways of delivery, each on a database and a Redis of its own.
-import { startFreshet, type Freshet } from '../contenders/freshet.js';
+import { startFreshet } from '../contenders/freshet.js';
 import { drawAuthors, drawReaders } from '../data/dataset.js';
 import { mostFollowed } from '../data/graph.js';
 import { pick, range, seeded } from '../data/random.js';
@@ -21,9 +21,11 @@ const MIXES = [
 /** Returns, for each mix, each variant's turns. Their CPU includes delivering all that they posted. */
 export async function runMixes(lab: Lab, variants: Record<string, Record<string, string>>, rounds: number) {
   const { size, main } = lab;
-  const nodes: Freshet[] = [];
-  for (const [name, env] of Object.entries(variants))
-    nodes.push(await startFreshet(lab, await lab.copyOf(main), name, env));
+  const databases: string[] = [];
+  while (databases.length < Object.keys(variants).length) databases.push(await lab.copyOf(main));
+  const nodes = await Promise.all(
+    Object.entries(variants).map(([name, env], index) => startFreshet(lab, databases[index]!, name, env)),
+  );
   const readers = drawReaders(main, size.readers);
   await comparePages(nodes, readers);
 
