@@ -23,9 +23,12 @@ export async function runMixes(lab: Lab, variants: Record<string, Record<string,
   const { size, main } = lab;
   const databases: string[] = [];
   while (databases.length < Object.keys(variants).length) databases.push(await lab.copyOf(main));
-  const nodes = await Promise.all(
-    Object.entries(variants).map(([name, env], index) => startFreshet(lab, databases[index]!, name, env)),
+  const starting = Object.entries(variants).map(([name, env], index) =>
+    startFreshet(lab, databases[index]!, name, env),
   );
+  // If one fails, the others must still have started by the time the lab stops them.
+  await Promise.allSettled(starting);
+  const nodes = await Promise.all(starting);
   const readers = drawReaders(main, size.readers);
   await comparePages(nodes, readers);
 
