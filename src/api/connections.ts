@@ -1,13 +1,4 @@
-import {
-  ArgsType,
-  Field,
-  FieldResolver,
-  Int,
-  ObjectType,
-  Resolver,
-  Root,
-  type ClassType,
-} from 'type-graphql';
+import { ArgsType, Field, Int, ObjectType, type ClassType } from 'type-graphql';
 import {
   DEFAULT_PAGE_SIZE,
   MAX_PAGE_SIZE,
@@ -15,6 +6,7 @@ import {
   type Page,
   type PageRequest,
 } from '../paging/page.js';
+import { DirectField } from './direct.js';
 
 @ArgsType()
 export class PageArgs implements PageRequest {
@@ -28,27 +20,16 @@ export class PageArgs implements PageRequest {
   after?: string | null;
 }
 
-@ObjectType('PageInfo', { simpleResolvers: true })
-export class PageInfoType {
-  @Field(() => String, { nullable: true }) startCursor!: string | null;
-  @Field(() => String, { nullable: true }) endCursor!: string | null;
-}
-
 type PageInfo = Page<unknown>['pageInfo'];
 
 const ask = (answer: Answer) => (typeof answer === 'function' ? answer() : answer);
 
-@Resolver(() => PageInfoType)
-export class PageInfoResolver {
-  @FieldResolver(() => Boolean)
-  hasNextPage(@Root() info: PageInfo) {
-    return ask(info.hasNextPage);
-  }
-
-  @FieldResolver(() => Boolean)
-  hasPreviousPage(@Root() info: PageInfo) {
-    return ask(info.hasPreviousPage);
-  }
+@ObjectType('PageInfo', { simpleResolvers: true })
+export class PageInfoType {
+  @DirectField(() => Boolean, (info: PageInfo) => ask(info.hasNextPage)) hasNextPage!: boolean;
+  @DirectField(() => Boolean, (info: PageInfo) => ask(info.hasPreviousPage)) hasPreviousPage!: boolean;
+  @Field(() => String, { nullable: true }) startCursor!: string | null;
+  @Field(() => String, { nullable: true }) endCursor!: string | null;
 }
 
 /** The base class of an edge type. */

@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import type { GraphQLSchema } from 'graphql';
 import { buildSchemaSync } from 'type-graphql';
-import { PageInfoResolver } from './connections.js';
+import { connectDirectFields } from './direct.js';
 import { NodeResolver } from './node.js';
 import { notificationResolvers } from './notifications/index.js';
 import { PostFields } from './posts/fields.js';
@@ -11,17 +11,15 @@ import { recommendationResolvers } from './recommendations/index.js';
 import { TIMELINE_EVENT_TYPES, TimelineSubscription } from './timeline/events.js';
 import { MarkerResolver } from './timeline/markers.js';
 import { TimelineQueries } from './timeline/queries.js';
-import { TimelineItemFields } from './timeline/types.js';
 import { UserFields } from './users/fields.js';
 import { UserMutations } from './users/mutations.js';
 import { UserQueries } from './users/queries.js';
 import { RelationshipMutations } from './users/relationships.js';
 
 export function createSchema(): GraphQLSchema {
-  return buildSchemaSync({
+  const schema = buildSchemaSync({
     resolvers: [
       NodeResolver,
-      PageInfoResolver,
       UserQueries,
       UserFields,
       UserMutations,
@@ -30,7 +28,6 @@ export function createSchema(): GraphQLSchema {
       PostFields,
       PostMutations,
       TimelineQueries,
-      TimelineItemFields,
       MarkerResolver,
       TimelineSubscription,
       ...notificationResolvers,
@@ -40,6 +37,7 @@ export function createSchema(): GraphQLSchema {
     // TypeGraphQL insists on one, but every subscription here has its own `subscribe`.
     pubSub: { publish: unused, subscribe: unused },
   });
+  return connectDirectFields(schema);
 }
 
 function unused(): never {

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { ApiError } from '../errors.js';
 import type { Postgres } from '../postgres/postgres.js';
 import type { FeedEvent } from './events.js';
 import { readHead, readLog, type Head } from './read.js';
@@ -12,6 +13,7 @@ export interface TailListener {
 }
 
 const EVENTS_PER_FETCH = 2000;
+const BARRIER_TIMEOUT_MS = 5000;
 
 /** This node's place in the log. */
 export class Tail {
@@ -44,10 +46,17 @@ export class Tail {
    * Resolves once the listeners have seen every write that was committed before the call.
    *
    * A fetch that is already under way will not do, as its snapshot may predate such a write. So callers
-   * wait for the next one, and all who arrive meanwhile share it.
+   * wait for the next one, and all who arrive meanwhile share it. If PostgreSQL hangs they share its timeout
+   * too, so later callers are refused at once.
    */
   barrier(): Promise<Head> {
-    return (this.#next ??= this.#fetchNext());
+    return (this.#next ??= new Promise((resolve, reject) => {
+      const giveUp = () => reject(new ApiError('UNAVAILABLE', 'The database does not answer. Try again.'));
+      const timer = setTimeout(giveUp, BARRIER_TIMEOUT_MS);
+      void this.#fetchNext()
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    }));
   }
 
   async #fetchNext(): Promise<Head> {

@@ -4,7 +4,6 @@ export const Lock = {
   account: 1,
   migrations: 2,
   counts: 3,
-  partitions: 4,
   notifications: 5,
   /** Second key: a user. */
   markers: 6,

@@ -14,8 +14,9 @@ export interface PostRow {
   externalId: string | null;
   /** For recommendations: 1 is neutral, and 0 bars the post. */
   weight: number;
-  createdAt: Date;
-  editedAt: Date | null;
+  /** As the API gives it: formatting a date costs more than the rest of a post does. */
+  createdAt: string;
+  editedAt: string | null;
   likeCount: number;
   repostCount: number;
   replyCount: number;

@@ -9,8 +9,6 @@ import type { User } from '../users/user.js';
 import { newPost, postChanges, type Media } from './input.js';
 import type { Posts } from './posts.js';
 
-/** Later mentions stay plain text. */
-const MAX_MENTIONS = 50;
 /** What String.prototype.trim removes, so that PostgreSQL finds the same edits empty as `newPost` would. */
 const WHITE_SPACE =
   '\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff';
@@ -42,7 +40,7 @@ export class PostWrites {
       op: 'createPost',
       actorId: author.id,
       ...content,
-      mentions: mentionsIn(text),
+      mentions: mentionedKeys(text),
       idempotencyKey,
       inputDigest: idempotencyKey && digestOf(content),
       isPulled: this.isPulled(author),
@@ -52,7 +50,7 @@ export class PostWrites {
   async edit(actorId: number, postId: number, input: z.input<typeof postChanges>): Promise<void> {
     const { text, media, data } = checkInput(postChanges, input);
     const columns = { text: text ?? undefined, media: media?.length === 0 ? null : media, data };
-    const mentions = mentionsIn(text ?? '');
+    const mentions = mentionedKeys(text ?? '');
     await this.log.append({ op: 'editPost', actorId, postId, columns, mentions, whiteSpace: WHITE_SPACE });
   }
 
@@ -76,8 +74,6 @@ export class PostWrites {
     this.posts.forget(postId);
   }
 }
-
-const mentionsIn = (text: string) => mentionedKeys(text).slice(0, MAX_MENTIONS);
 
 /** Stored, so it must never change. The order of keys does not count, nor does null for a field left out. */
 function digestOf({ media, ...fields }: { media: Media[] | null }): string {

@@ -37,9 +37,6 @@ interface Post {
   digest: string | null;
 }
 
-/** As for a post made through the API. */
-const MAX_MENTIONS = 50;
-
 const POSTS: Shape = {
   names: {
     author: ['author', 'authorid', 'user', 'userid', 'username'],
@@ -156,7 +153,7 @@ const postWriter: Omit<Importer<Post>, 'toItems'> = {
       items.map(({ kind }) => kind),
       items.map(({ text }) => text),
       items.map(({ mediaUrl }) => mediaUrl),
-      items.map(({ text }) => (text.includes('@') ? mentionedKeys(text).slice(0, MAX_MENTIONS).join() : '')),
+      items.map(({ text }) => mentionedKeys(text).join()),
     ]);
     return result?.counts ?? {};
   },

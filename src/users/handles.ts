@@ -23,7 +23,12 @@ export function handleKey(handle: string): string {
     .replaceAll('ς', 'σ');
 }
 
+/** Later mentions stay plain text. */
+const MAX_MENTIONS = 50;
+
 /** The keys of the handles that a text mentions, in order and without repeats. */
 export function mentionedKeys(text: string): string[] {
-  return [...new Set(Array.from(text.matchAll(MENTION), ([mention]) => handleKey(mention)))];
+  if (!text.includes('@')) return [];
+  const keys = new Set(Array.from(text.matchAll(MENTION), ([mention]) => handleKey(mention)));
+  return [...keys].slice(0, MAX_MENTIONS);
 }

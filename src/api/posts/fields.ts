@@ -1,20 +1,14 @@
-import { Args, Ctx, FieldResolver, ID, Resolver, Root } from 'type-graphql';
+import { Args, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import type { Post } from '../../posts/post.js';
 import { andThen } from '../../runtime/maybe-async.js';
 import { PageArgs } from '../connections.js';
 import type { Context } from '../context.js';
-import { toId } from '../ids.js';
 import { UserConnection, UserType } from '../users/types.js';
 import { visiblePost } from './queries.js';
 import { PostConnection, PostType } from './types.js';
 
 @Resolver(() => PostType)
 export class PostFields {
-  @FieldResolver(() => ID)
-  id(@Root() post: Post) {
-    return toId('post', post.id);
-  }
-
   @FieldResolver(() => [UserType], {
     description: 'The users whom the @handles named when the text was written.',
   })

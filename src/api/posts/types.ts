@@ -1,8 +1,10 @@
-import { Field, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
+import { Field, ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 import { POST_KINDS, type Media, type PostKind } from '../../posts/input.js';
 import type { Post } from '../../posts/post.js';
 import type { User } from '../../users/user.js';
 import { connectionOf, edgeOf } from '../connections.js';
+import { DirectField } from '../direct.js';
+import { toId } from '../ids.js';
 import { NodeType } from '../node.js';
 import { DateTime, Json } from '../scalars.js';
 import { UserType } from '../users/types.js';
@@ -25,13 +27,14 @@ export class MediaType implements Media {
 /** Resolvers pass a Post that the viewer may see. The fields that need work are in fields.ts. */
 @ObjectType('Post', { implements: NodeType, simpleResolvers: true })
 export class PostType implements Partial<Post> {
+  @DirectField(() => ID, (post: Post) => toId('post', post.id)) id!: number;
   @Field(() => UserType) author!: User;
   @Field(() => PostKindEnum) kind!: PostKind;
   @Field(() => String) text!: string;
   @Field(() => [MediaType]) media!: Media[];
   @Field(() => Json, { nullable: true, description: "The host application's own fields." }) data!: unknown;
-  @Field(() => DateTime) createdAt!: Date;
-  @Field(() => DateTime, { nullable: true }) editedAt!: Date | null;
+  @Field(() => DateTime) createdAt!: string;
+  @Field(() => DateTime, { nullable: true }) editedAt!: string | null;
 
   @Field(() => String, {
     nullable: true,

@@ -1,9 +1,10 @@
-import { Ctx, Field, FieldResolver, ID, ObjectType, Resolver, Root } from 'type-graphql';
+import { Field, ID, ObjectType } from 'type-graphql';
 import { timeOf } from '../../log/events.js';
 import { padded } from '../../paging/cursors.js';
 import { isRepost, type Entry } from '../../timeline/rule.js';
 import { connectionOf, edgeOf } from '../connections.js';
 import type { Context } from '../context.js';
+import { DirectField } from '../direct.js';
 import { toId } from '../ids.js';
 import { PostType } from '../posts/types.js';
 import { DateTime } from '../scalars.js';
@@ -11,34 +12,25 @@ import { UserType } from '../users/types.js';
 
 /** Resolvers pass an Entry. */
 @ObjectType({ description: 'A post, or a repost of one.' })
-export class TimelineItem {}
+export class TimelineItem {
+  @DirectField(() => ID, (entry: Entry) => toId('item', entry.id)) id!: string;
 
-@Resolver(() => TimelineItem)
-export class TimelineItemFields {
-  @FieldResolver(() => ID)
-  id(@Root() entry: Entry) {
-    return toId('item', entry.id);
-  }
+  @DirectField(() => String, (entry: Entry) => padded(entry.id), {
+    description: 'Compared as plain strings, a greater key is a newer item.',
+  })
+  sortKey!: string;
 
-  @FieldResolver(() => String, { description: 'Compared as plain strings, a greater key is a newer item.' })
-  sortKey(@Root() entry: Entry) {
-    return padded(entry.id);
-  }
+  @DirectField(() => PostType, (entry: Entry) => entry.subject.post) post!: unknown;
+  @DirectField(() => UserType, reposterOf, { nullable: true }) repostedBy!: unknown;
+  @DirectField(() => DateTime, creationOf) createdAt!: unknown;
+}
 
-  @FieldResolver(() => PostType)
-  post(@Root() entry: Entry) {
-    return entry.subject.post;
-  }
+function reposterOf(entry: Entry, context: Context) {
+  return isRepost(entry) ? context.services.users.get(entry.actorId) : null;
+}
 
-  @FieldResolver(() => UserType, { nullable: true })
-  repostedBy(@Root() entry: Entry, @Ctx() context: Context) {
-    return isRepost(entry) ? context.services.users.get(entry.actorId) : null;
-  }
-
-  @FieldResolver(() => DateTime)
-  createdAt(@Root() entry: Entry) {
-    return isRepost(entry) ? timeOf(entry.id) : entry.subject.post.createdAt;
-  }
+function creationOf(entry: Entry) {
+  return isRepost(entry) ? timeOf(entry.id) : entry.subject.post.createdAt;
 }
 
 @ObjectType({ simpleResolvers: true })

@@ -3,7 +3,7 @@ import { andThen } from '../../runtime/maybe-async.js';
 import type { User } from '../../users/user.js';
 import { PageArgs } from '../connections.js';
 import type { Context } from '../context.js';
-import { readUserId, toId } from '../ids.js';
+import { readUserId } from '../ids.js';
 import { PostConnection } from '../posts/types.js';
 import { ActivityConnection } from '../timeline/types.js';
 import { UserConnection, UserType } from './types.js';
@@ -12,11 +12,6 @@ const OWN_LIST = 'Empty to anyone but the user.';
 
 @Resolver(() => UserType)
 export class UserFields {
-  @FieldResolver(() => ID)
-  id(@Root() user: User) {
-    return toId('user', user.id);
-  }
-
   @FieldResolver(() => String, {
     nullable: true,
     description:

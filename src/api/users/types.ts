@@ -1,12 +1,16 @@
-import { Field, Int, ObjectType } from 'type-graphql';
+import { Field, ID, Int, ObjectType } from 'type-graphql';
 import type { User } from '../../users/user.js';
 import { connectionOf, edgeOf } from '../connections.js';
+import { DirectField } from '../direct.js';
+import { toId } from '../ids.js';
 import { NodeType } from '../node.js';
 import { DateTime, Json } from '../scalars.js';
 
 /** Resolvers pass a User. The fields that need work are in fields.ts. */
 @ObjectType('User', { implements: NodeType, simpleResolvers: true })
 export class UserType implements Partial<User> {
+  @DirectField(() => ID, (user: User) => toId('user', user.id)) id!: number;
+
   @Field(() => String, { description: '1 to 40 letters, digits or underscores, of any script.' })
   handle!: string;
 

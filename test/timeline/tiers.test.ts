@@ -1,0 +1,132 @@
+import { describe, expect, test } from 'vitest';
+import { FindUserDocument } from '../generated/operations.js';
+import { freshetForTest } from '../support/freshet.js';
+import { fanoutDone, served } from '../support/tiers.js';
+
+/** No recent entries are in memory, so what is new can only come from Redis or from PostgreSQL. */
+async function warmReader(settings) {
+  const freshet = await freshetForTest({ recentEntries: 0, ...settings });
+  const [author, star, reader, fan] = await freshet.users('author', 'star', 'reader', 'fan');
+  await reader.follow(author, star);
+  await fan.follow(star);
+  await author.post('old');
+  await fanoutDone(freshet);
+  expect(await served(freshet, () => reader.read())).toEqual({ result: ['old'], tiers: ['history'] });
+  return { freshet, author, star, reader };
+}
+
+describe('a warm read', () => {
+  test('in push mode comes from the inbox that a worker filled', async () => {
+    const { freshet, author, star, reader } = await warmReader({ delivery: 'push' });
+    await author.post('one');
+    await star.post('two');
+    await reader.post('own');
+    await fanoutDone(freshet);
+
+    expect(await served(freshet, () => reader.read())).toEqual({
+      result: ['own', 'two', 'one', 'old'],
+      tiers: ['redis'],
+    });
+    // The others have not read, so they have no inbox.
+    await expect.poll(() => freshet.metric('freshet_inbox_writes_total')).toBe(3);
+  });
+
+  test("in hybrid mode merges the inbox with a heavily followed author's list", async () => {
+    const { freshet, author, star, reader } = await warmReader({ delivery: 'hybrid', pushLimit: 1 });
+    await star.post('one');
+    await author.post('two');
+    await star.post('three');
+    await fanoutDone(freshet);
+
+    expect(await served(freshet, () => reader.read())).toEqual({
+      result: ['three', 'two', 'one', 'old'],
+      tiers: ['redis'],
+    });
+    await expect.poll(() => freshet.metric('freshet_inbox_writes_total')).toBe(1);
+  });
+
+  test('in pull mode asks the partitions for what is newer, and then keeps it', async () => {
+    const { freshet, author, reader } = await warmReader({ delivery: 'pull' });
+    await author.post('new');
+
+    expect(await served(freshet, () => reader.read())).toEqual({
+      result: ['new', 'old'],
+      tiers: ['partitions'],
+    });
+    expect(await served(freshet, () => reader.read())).toEqual({ result: ['new', 'old'], tiers: ['redis'] });
+    expect(await freshet.metric('freshet_inbox_writes_total')).toBe(0);
+  });
+
+  test('needs no worker while the node remembers the newer entries', async () => {
+    const freshet = await freshetForTest({ delivery: 'push', role: 'api' });
+    const [author, reader] = await freshet.users('author', 'reader');
+    await reader.follow(author);
+    await reader.read();
+    await author.post('new');
+
+    expect(await served(freshet, () => reader.read())).toEqual({ result: ['new'], tiers: ['redis'] });
+  });
+});
+
+test('a capped inbox does not limit history', async () => {
+  const { freshet, author, reader } = await warmReader({ delivery: 'push', inboxSize: 8 });
+  const texts = Array.from({ length: 20 }, (_, index) => `post ${index}`);
+  await author.postAll(...texts);
+  await fanoutDone(freshet);
+
+  expect((await served(freshet, () => reader.timeline({ first: 5 }))).tiers).toEqual(['redis']);
+  expect(await served(freshet, () => reader.read())).toEqual({
+    result: [...texts.reverse(), 'old'],
+    tiers: ['history'],
+  });
+});
+
+test('a following set in Redis serves another node, but only while it is current', async () => {
+  const { freshet, author, reader } = await warmReader({});
+  const second = await freshetForTest(freshet.config);
+  const there = await second.user('reader');
+  const follows = async () => (await there.run(FindUserDocument, { id: author.id })).user.viewerFollows;
+
+  expect(await follows()).toBe(true);
+  expect(await second.metric('freshet_following_loads_total{tier="redis"}')).toBe(1);
+  expect(await second.metric('freshet_following_loads_total{tier="postgres"}')).toBe(0);
+
+  await author.removeFollower(reader);
+  expect(await follows()).toBe(false);
+});
+
+test('nodes in different modes serve each other the same pages at once', async () => {
+  const push = await freshetForTest({ delivery: 'push', recentEntries: 0 });
+  const pull = await freshetForTest({ ...push.config, delivery: 'pull' });
+  const [authorOnPush, readerOnPush] = await push.users('author', 'reader');
+  const [authorOnPull, readerOnPull] = await pull.users('author', 'reader');
+  await readerOnPush.follow(authorOnPush);
+
+  const expected = [];
+  for (const [index, author] of [authorOnPush, authorOnPull, authorOnPull, authorOnPush].entries()) {
+    await author.post(`post ${index}`);
+    expected.unshift(`post ${index}`);
+    expect(await readerOnPush.read()).toEqual(expected);
+    expect(await readerOnPull.read()).toEqual(expected);
+  }
+});
+
+test('an author with more followers than one query returns reaches them all', async () => {
+  const freshet = await freshetForTest({ delivery: 'push', recentEntries: 0 });
+  const [star, early, late] = await freshet.users('star', 'early', 'late');
+  await early.follow(star);
+  await freshet.sql(
+    `INSERT INTO follows SELECT n, u.id, (SELECT last_id FROM feed_head)
+     FROM generate_series(1000, 61000) n, users u WHERE u.handle = 'star'`,
+  );
+  await late.follow(star);
+  await fanoutDone(freshet);
+  await Promise.all([early.read(), late.read()]);
+  await star.post('hello');
+  await fanoutDone(freshet);
+
+  expect(await served(freshet, () => Promise.all([early.read(), late.read()]))).toEqual({
+    result: [['hello'], ['hello']],
+    tiers: ['redis'],
+  });
+});
