@@ -35,6 +35,7 @@ function report(figure: string, cell: string, target = '', isMet = true): void {
   const row = rows.get(figure) ?? { target, cells: [] };
   rows.set(figure, row);
   row.cells.push(isMet ? cell : `${cell} MISSED`);
+  console.error(`  ${figure}: ${cell}`);
   if (!isMet) process.exitCode = 1;
 }
 

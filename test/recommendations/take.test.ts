@@ -43,3 +43,16 @@ test('an idempotency key repeats its answer for a day, and is then cleaned up', 
   await freshetForTest({ ...freshet.config, role: 'worker' });
   await expect.poll(() => freshet.sql('SELECT FROM recommendation_takes')).toHaveLength(1);
 });
+
+test('reading and writing views costs the same after a history has outgrown the statistics', async () => {
+  const freshet = await freshetForTest({ databasePoolSize: 1 });
+  await freshet.sql('VACUUM ANALYZE post_views');
+  const work = `SELECT unseen_posts(1, '{9001, 9002, 9003}'), append_views(1, '{}'), views_after(1, 8000)`;
+  // PostgreSQL settles on a plan after five runs.
+  for (let run = 0; run < 7; run++) await freshet.sql(work);
+  await freshet.sql('INSERT INTO post_views SELECT 1, n, n FROM generate_series(1, 8000) n');
+  await freshet.sql(work);
+
+  const [row] = await freshet.sql(`EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) ${work}`);
+  expect(row['QUERY PLAN'][0].Plan['Shared Hit Blocks']).toBeLessThan(25);
+});

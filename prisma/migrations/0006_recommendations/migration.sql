@@ -6,7 +6,9 @@ CREATE TABLE post_views (
   sequence integer NOT NULL,
   PRIMARY KEY (user_id, post_id)
 ) PARTITION BY HASH (user_id);
-CREATE UNIQUE INDEX post_views_user_id_sequence_key ON post_views (user_id, sequence) INCLUDE (post_id);
+-- The condition always holds. It keeps lookups by post away from this index: the planner, taking a user to
+-- have few views, would otherwise read a long history through it once for each post.
+CREATE UNIQUE INDEX post_views_sequence_idx ON post_views (user_id, sequence) INCLUDE (post_id) WHERE sequence > 0;
 
 DO $$ BEGIN
   FOR part IN 0..7 LOOP
@@ -53,8 +55,21 @@ BEGIN
   RETURN true;
 END $$;
 
+-- These three keep their plans, so a plan made while the table was small must also suit a large one.
+
+-- A user's views after one of them, as {postIds, sequence}.
+CREATE FUNCTION views_after(account integer, known integer) RETURNS json
+LANGUAGE plpgsql STABLE SET enable_seqscan = off SET enable_sort = off AS $$
+BEGIN
+  RETURN (
+    SELECT json_build_object('postIds', coalesce(json_agg(post_id), '[]'), 'sequence', coalesce(max(sequence), known))
+    FROM (SELECT post_id, sequence FROM post_views WHERE user_id = account AND sequence > 0 AND sequence > known
+          ORDER BY sequence) later);
+END $$;
+
 -- Those of some distinct posts that the user has not seen, in the same order.
-CREATE FUNCTION unseen_posts(account integer, ids bigint[]) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
+CREATE FUNCTION unseen_posts(account integer, ids bigint[]) RETURNS bigint[]
+LANGUAGE plpgsql STABLE SET enable_seqscan = off AS $$
 BEGIN
   -- A lookup for each id. As a join, it can be planned to read a long history whole.
   RETURN ARRAY(
@@ -63,9 +78,11 @@ BEGIN
 END $$;
 
 -- The caller holds lock_views, and passes only unseen posts.
-CREATE FUNCTION append_views(account integer, ids bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION append_views(account integer, ids bigint[]) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_sort = off AS $$
 DECLARE
-  latest integer := (SELECT sequence FROM post_views WHERE user_id = account ORDER BY sequence DESC LIMIT 1);
+  latest integer := (
+    SELECT sequence FROM post_views WHERE user_id = account AND sequence > 0 ORDER BY sequence DESC LIMIT 1);
 BEGIN
   INSERT INTO post_views SELECT account, k.id, coalesce(latest, 0) + k.n FROM unnest(ids) WITH ORDINALITY k (id, n);
 END $$;

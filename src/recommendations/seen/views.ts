@@ -25,11 +25,7 @@ export interface Taken {
 
 const EXPIRY_BATCH = 5000;
 
-const AFTER = statement<{ postIds: number[] | null; sequence: number | null }>(
-  'views.after',
-  `SELECT json_agg(post_id) AS "postIds", max(sequence) AS sequence FROM post_views
-   WHERE user_id = $1 AND sequence > $2`,
-);
+const AFTER = statement<{ views: NewViews }>('views.after', 'SELECT views_after($1, $2) AS views');
 const UNSEEN = statement<{ ids: number[] }>('views.unseen', 'SELECT to_json(unseen_posts($1, $2)) AS ids');
 const MARK = statement<{ added: number | null }>('views.mark', 'SELECT mark_seen($1, $2) AS added');
 const TAKE = statement<{ outcome: Taken | { refusal: Refusal } | null }>(
@@ -59,7 +55,8 @@ export class Views {
 
   async after(userId: number, sequence: number): Promise<NewViews> {
     const [row] = await this.postgres.query(AFTER, [userId, sequence]);
-    return { postIds: row?.postIds ?? [], sequence: row?.sequence ?? sequence };
+    if (!row) throw new Error('views_after returned no row');
+    return row.views;
   }
 
   async unseenAmong(userId: number, postIds: number[]): Promise<Set<number>> {
