@@ -4,8 +4,8 @@ import { statement, type Postgres } from '../postgres/postgres.js';
 import type { Waves } from '../posts/waves.js';
 import { includes } from '../runtime/sorted.js';
 import { liveCursor, timelineCursors, type Moment } from '../timeline/cursors.js';
-import type { Hydration } from '../timeline/hydration.js';
-import { entriesOf, isShown, REPEAT_SPAN_IDS, repostsBySources, type Entry } from '../timeline/rule.js';
+import type { Hydration, Item } from '../timeline/hydration.js';
+import { entriesOf, isShown, REPEAT_SPAN_IDS, repostsBySources } from '../timeline/rule.js';
 import type { Users } from '../users/users.js';
 import type { Message, MessageBody } from './messages.js';
 
@@ -25,8 +25,14 @@ export interface ChangeParts {
   hydration: Hydration;
 }
 
+/** Where the events start, and whether anyone whom they are prepared for is or follows a user. */
+export interface Scope {
+  start: Moment;
+  isWatching(actorId: number): boolean;
+}
+
 /** A message, named by its type and the entry that it is about, so that equal ones can be shared. */
-type Note = { type: 'ItemAdded'; entry: Entry } | Exclude<MessageBody, { type: 'ItemAdded' }>;
+type Note = { type: 'ItemAdded'; entry: Item } | Exclude<MessageBody, { type: 'ItemAdded' }>;
 
 interface Effect {
   viewerIds?: readonly number[];
@@ -49,10 +55,11 @@ const REPOSTERS = statement<{ ids: number[] }>(
  */
 export async function prepareChanges(
   parts: ChangeParts,
-  start: Moment,
+  scope: Scope,
   events: readonly FeedEvent[],
 ): Promise<Change[]> {
-  const effects = await Promise.all(events.map((event) => effectOf(parts, event, start.id)));
+  const { start } = scope;
+  const effects = await Promise.all(events.map((event) => effectOf(parts, event, scope)));
   return events.flatMap(({ id }, index) => {
     const effect = effects[index];
     return effect
@@ -61,13 +68,14 @@ export async function prepareChanges(
   });
 }
 
-async function effectOf(parts: ChangeParts, event: FeedEvent, startId: number): Promise<Effect | null> {
+async function effectOf(parts: ChangeParts, event: FeedEvent, scope: Scope): Promise<Effect | null> {
+  if (event.kind <= Kind.unreposted && !scope.isWatching(event.actorId)) return null;
   switch (event.kind) {
     case Kind.posted:
     case Kind.reposted:
       return added(parts, event);
     case Kind.unreposted:
-      return undone(parts, event, startId);
+      return undone(parts, event, scope);
     case Kind.edited:
       return edited(parts, event);
     case Kind.deleted:
@@ -85,26 +93,29 @@ async function effectOf(parts: ChangeParts, event: FeedEvent, startId: number): 
 }
 
 async function added({ hydration }: ChangeParts, { id, actorId }: FeedEvent): Promise<Effect | null> {
-  const [entry] = await hydration.entries([id]);
+  const [entry] = await hydration.items([id]);
   if (!entry) return null;
   const notes: Note[] = [{ type: 'ItemAdded', entry }];
   return { actorIds: [actorId], notesFor: (viewer) => (isShown(viewer, entry) ? notes : []) };
 }
 
-async function undone({ hydration }: ChangeParts, event: FeedEvent, startId: number): Promise<Effect> {
+async function undone({ hydration }: ChangeParts, event: FeedEvent, scope: Scope): Promise<Effect> {
   const { actorId, postId, relatedId: repostId } = event;
   const subject = await hydration.subject(postId);
-  // An entry after `startId` has just been judged at its own event, on this same state.
-  const wasSuppressed = ({ id }: Entry) =>
-    id > repostId && id <= Math.min(repostId + REPEAT_SPAN_IDS, startId);
+  // The reposts that it may have been hiding. Any after the start have just been judged at their own events.
+  const lastId = Math.min(repostId + REPEAT_SPAN_IDS, scope.start.id);
+  const hiddenIds = [...(subject?.wave ?? [])]
+    .filter(([reposterId, id]) => id > repostId && id <= lastId && scope.isWatching(reposterId))
+    .map(([, id]) => id);
+  const hidden = (await hydration.items(hiddenIds)).filter((item) => item !== null);
   return {
     actorIds: [actorId],
     notesFor(viewer) {
       if (viewer.mutes(actorId) || (subject && isShunned(viewer, subject.post.authorId))) return [];
-      const heirs = subject
-        ? entriesOf(viewer, subject).filter((entry) => wasSuppressed(entry) && isShown(viewer, entry))
-        : [];
-      return [removal(repostId, postId), ...heirs.map((entry): Note => ({ type: 'ItemAdded', entry }))];
+      const heir = hidden.find((item) => isShown(viewer, item));
+      return heir
+        ? [removal(repostId, postId), { type: 'ItemAdded', entry: heir }]
+        : [removal(repostId, postId)];
     },
   };
 }

@@ -135,10 +135,8 @@ export class Hub {
     );
     await this.#refresh(this.#audience.concerned(changedIds));
 
-    const watched = events.filter(
-      ({ kind, actorId }) => kind > Kind.unreposted || this.#audience.isWatching(actorId),
-    );
-    for (const change of await prepareChanges(this.parts, this.#position, watched)) {
+    const scope = { start: this.#position, isWatching: (id: number) => this.#audience.isWatching(id) };
+    for (const change of await prepareChanges(this.parts, scope, events)) {
       for (const { viewer, channel } of this.#audience.concerned(change.viewerIds, change.actorIds)) {
         for (const message of change.messagesFor(viewer)) channel.push(message);
       }

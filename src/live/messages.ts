@@ -1,12 +1,12 @@
 import type { Edge } from '../paging/page.js';
 import type { Post } from '../posts/post.js';
 import { liveCursor, type Moment } from '../timeline/cursors.js';
-import type { Entry } from '../timeline/rule.js';
+import type { Item } from '../timeline/hydration.js';
 
 export type ResetReason = 'SOURCES_CHANGED' | 'CURSOR_EXPIRED';
 
 export type MessageBody =
-  | { type: 'ItemAdded'; edge: Edge<Entry> }
+  | { type: 'ItemAdded'; edge: Edge<Item> }
   | { type: 'ItemRemoved'; entryId: number; removedPostId: number }
   | { type: 'PostEdited'; post: Post }
   | { type: 'TimelineReset'; reason: ResetReason };

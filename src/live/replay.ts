@@ -48,7 +48,8 @@ export async function replay(
     const values = [[viewer.id, ...following], afterId, to.id, version, EVENTS_PER_ROUND];
     const [row] = await parts.postgres.query(CONCERNING, values);
     const events = row?.events?.map(toEvent) ?? [];
-    const changes = await prepareChanges(parts, { ...from, id: afterId }, events);
+    const scope = { start: { ...from, id: afterId }, isWatching: (id: number) => viewer.isOrFollows(id) };
+    const changes = await prepareChanges(parts, scope, events);
     messages.push(...changes.flatMap((change) => change.messagesFor(viewer)));
     if (messages.length > MAX_MESSAGES || read >= MAX_EVENTS) return [cursorExpired(to)];
     afterId = events[EVENTS_PER_ROUND - 1]?.id ?? to.id;

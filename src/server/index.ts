@@ -55,7 +55,7 @@ export async function startServer(parts: Parts): Promise<{ url: string; close():
   http.get('/metrics', async (_, reply) => reply.type(registry.contentType).send(await registry.metrics()));
   if (door) {
     const { corsOrigins } = config;
-    // First, so that the page, which may hold tokens, is answered before any CORS header is set.
+    // First, so that a browser gets the page rather than the API's answer to a GET.
     registerGraphiql(http);
     await registerGraphqlRoute(http, { door, corsOrigins, logger });
     registerSockets(http, { door, corsOrigins, pingIntervalMs });

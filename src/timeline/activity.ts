@@ -4,8 +4,7 @@ import type { Page, PageRequest } from '../paging/page.js';
 import type { Postgres } from '../postgres/postgres.js';
 import { andThen } from '../runtime/maybe-async.js';
 import type { User } from '../users/user.js';
-import type { Hydration } from './hydration.js';
-import type { Entry } from './rule.js';
+import type { Hydration, Item } from './hydration.js';
 
 const ROWS = `
   (SELECT id AS position, id FROM posts
@@ -26,9 +25,9 @@ export class Activity {
     this.#list = new List(postgres, 'activity', ROWS);
   }
 
-  page(viewer: Viewer, user: User, request: PageRequest): Promise<Page<Entry>> {
+  page(viewer: Viewer, user: User, request: PageRequest): Promise<Page<Item>> {
     return this.#list.page(viewer.canSee(user) ? user : null, request, (ids) =>
-      andThen(this.hydration.entries(ids), (entries) =>
+      andThen(this.hydration.items(ids), (entries) =>
         entries.map((entry) => (entry && viewer.canSee(entry.subject.post.author) ? entry : null)),
       ),
     );

@@ -1,9 +1,15 @@
-import { isRepostRow, type Post } from '../posts/post.js';
+import { isRepostRow, type Post, type PostRow, type RepostRow } from '../posts/post.js';
 import type { Posts } from '../posts/posts.js';
 import type { Wave, Waves } from '../posts/waves.js';
 import { allOf, andThen, type MaybeAsync } from '../runtime/maybe-async.js';
+import type { User } from '../users/user.js';
 import type { Users } from '../users/users.js';
-import { ownEntry, type Entry, type Subject } from './rule.js';
+import type { Entry, Subject } from './rule.js';
+
+/** An entry as the API shows it. It holds its users, so one who is deleted meanwhile cannot leave a hole in it. */
+export interface Item extends Entry {
+  reposter: User | null;
+}
 
 const NO_REPOSTS: Wave = new Map();
 
@@ -16,24 +22,9 @@ export class Hydration {
   ) {}
 
   /** Null for an entry that is deleted or undone. */
-  entries(ids: readonly number[]): MaybeAsync<(Entry | null)[]> {
+  items(ids: readonly number[]): MaybeAsync<(Item | null)[]> {
     return andThen(this.posts.rows(ids), (rows) =>
-      allOf(
-        rows.map((row): MaybeAsync<Entry | null> => {
-          if (!row) return null;
-          if (isRepostRow(row)) {
-            return andThen(
-              this.subject(row.postId),
-              (subject) => subject && { id: row.id, actorId: row.userId, subject },
-            );
-          }
-          const subject = andThen(
-            this.posts.withAuthor(row),
-            (post) => post && this.#subject(post, NO_REPOSTS),
-          );
-          return andThen(subject, (found) => found && ownEntry(found));
-        }),
-      ),
+      allOf(rows.map((row) => row && (isRepostRow(row) ? this.#repost(row) : this.#post(row)))),
     );
   }
 
@@ -42,6 +33,23 @@ export class Hydration {
     return andThen(
       this.posts.get(postId),
       (post) => post && andThen(this.waves.get(postId), (wave) => this.#subject(post, wave)),
+    );
+  }
+
+  #post(row: PostRow): MaybeAsync<Item | null> {
+    const loading = andThen(this.posts.withAuthor(row), (post) => post && this.#subject(post, NO_REPOSTS));
+    return andThen(
+      loading,
+      (subject) => subject && { id: row.id, actorId: row.authorId, subject, reposter: null },
+    );
+  }
+
+  #repost({ id, userId, postId }: RepostRow): MaybeAsync<Item | null> {
+    return andThen(this.users.get(userId), (reposter) =>
+      andThen(
+        this.subject(postId),
+        (subject) => reposter && subject && { id, actorId: userId, subject, reposter },
+      ),
     );
   }
 

@@ -3,11 +3,11 @@ import type { Head } from '../log/read.js';
 import { collect, type Candidates } from '../paging/page.js';
 import { andThen } from '../runtime/maybe-async.js';
 import { countUpTo } from '../runtime/sorted.js';
-import type { Hydration } from './hydration.js';
+import type { Hydration, Item } from './hydration.js';
 import type { Inboxes, Tier } from './inbox/inboxes.js';
 import type { Run } from './inbox/store.js';
 import { tierFor, type Puller, type Span } from './pull.js';
-import { isShown, type Entry } from './rule.js';
+import { isShown } from './rule.js';
 
 export interface ReadingParts {
   inboxes: Inboxes;
@@ -36,18 +36,18 @@ export class Reading {
   ) {}
 
   /** Up to `wanted` shown entries, in the span's order. */
-  entries(span: Span, wanted: number, isCounted?: (entry: Entry) => boolean): Promise<Entry[]> {
+  entries(span: Span, wanted: number, isCounted?: (entry: Item) => boolean): Promise<Item[]> {
     const upToId = Math.min(span.upToId, this.head.id);
-    return collect<number, Entry>(
+    return collect<number, Item>(
       wanted,
       (lastId, count) =>
         span.from === 'newest'
           ? this.#candidates({ ...span, upToId: lastId === undefined ? upToId : lastId - 1 }, count)
           : this.#candidates({ ...span, upToId, afterId: lastId ?? span.afterId }, count),
       (ids) =>
-        andThen(this.parts.hydration.entries(ids), (entries) =>
+        andThen(this.parts.hydration.items(ids), (entries) =>
           entries.filter(
-            (entry): entry is Entry => !!entry && isShown(this.viewer, entry) && (isCounted?.(entry) ?? true),
+            (entry): entry is Item => !!entry && isShown(this.viewer, entry) && (isCounted?.(entry) ?? true),
           ),
         ),
     );

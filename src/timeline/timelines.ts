@@ -4,16 +4,17 @@ import type { Viewer } from '../graph/viewer.js';
 import type { Head } from '../log/read.js';
 import { pageSize, toPage, type Edge, type Page, type PageRequest } from '../paging/page.js';
 import { liveCursor, readTimelineCursor, timelineCursors } from './cursors.js';
+import type { Item } from './hydration.js';
 import type { Span } from './pull.js';
 import { Reading, type ReadingParts } from './reading.js';
-import { isShown, type Entry } from './rule.js';
+import { isShown } from './rule.js';
 
 export interface TimelineRequest extends PageRequest {
   last?: number | null;
   before?: string | null;
 }
 
-export interface TimelinePage extends Page<Entry> {
+export interface TimelinePage extends Page<Item> {
   liveCursor: string;
 }
 
@@ -77,8 +78,8 @@ export class Timelines {
   }
 
   /** One entry as the viewer's timeline has it, if it does. */
-  async edge(viewer: Viewer, head: Head, entryId: number): Promise<Edge<Entry> | null> {
-    const [node] = await this.parts.hydration.entries([entryId]);
+  async edge(viewer: Viewer, head: Head, entryId: number): Promise<Edge<Item> | null> {
+    const [node] = await this.parts.hydration.items([entryId]);
     return node && isShown(viewer, node) ? { cursor: timelineCursors(head)(entryId), node } : null;
   }
 

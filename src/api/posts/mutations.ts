@@ -2,7 +2,7 @@ import { Arg, Ctx, Field, ID, Mutation, ObjectType, Resolver } from 'type-graphq
 import { refusalError } from '../../log/refusals.js';
 import type { Edge } from '../../paging/page.js';
 import type { Post } from '../../posts/post.js';
-import type { Entry } from '../../timeline/rule.js';
+import type { Item } from '../../timeline/hydration.js';
 import type { Context } from '../context.js';
 import { readPostId, toId } from '../ids.js';
 import { DeletePayload } from '../node.js';
@@ -19,7 +19,7 @@ class EntryPayload {
     nullable: true,
     description: "The new item in the caller's own timeline, unless the timeline rule hides it.",
   })
-  timelineEdge!: Edge<Entry> | null;
+  timelineEdge!: Edge<Item> | null;
 }
 
 @ObjectType()
