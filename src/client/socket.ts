@@ -1,6 +1,8 @@
 import { createClient, type Client } from 'graphql-ws';
 import { FreshetError, toFreshetError } from './errors.js';
 
+type Variables = Record<string, unknown>;
+
 const PING_INTERVAL_MS = 15_000;
 const ANSWER_TIMEOUT_MS = 10_000;
 
@@ -47,32 +49,38 @@ export class Socket {
     return this.#closedBy !== undefined;
   }
 
-  /** Runs an operation until `isLast` accepts a result, and gives that one. Any other end rejects. */
-  run<Data>(
-    query: string,
-    variables: Record<string, unknown>,
-    isLast: (data: Data) => boolean = () => true,
-  ): Promise<Data> {
-    return new Promise((resolve, reject) => {
-      if (this.#closedBy) return reject(this.#closedBy);
-      const end = () => this.#onClose.delete(fail) && unsubscribe();
-      const fail = (problem: unknown) => {
-        end();
-        reject(toFreshetError(problem));
-      };
-      this.#onClose.add(fail);
+  /** Gives a query's result. */
+  request<Data>(query: string, variables: Variables): Promise<Data> {
+    return this.#whileOpen((resolve, reject) => {
+      let result: Data;
+      // It ends by itself. Ending it as well would make graphql-ws think the socket unused, and close it.
+      this.#client.subscribe<Data>(
+        { query, variables },
+        {
+          next: ({ data, errors }) => (errors ? reject(errors) : (result = data as Data)),
+          error: reject,
+          complete: () => resolve(result),
+        },
+      );
+    });
+  }
+
+  /** Passes on a subscription's results for as long as `onData` returns true. Any other end rejects. */
+  stream<Data>(query: string, variables: Variables, onData: (data: Data) => boolean): Promise<void> {
+    return this.#whileOpen((resolve, reject) => {
+      let isWanted = true;
       const unsubscribe = this.#client.subscribe<Data>(
         { query, variables },
         {
           next: ({ data, errors }) => {
-            if (!this.#onClose.has(fail)) return;
-            if (errors) return fail(errors);
-            if (!isLast(data as Data)) return;
-            end();
-            resolve(data as Data);
+            if (!isWanted || this.isClosed || (!errors && onData(data as Data))) return;
+            isWanted = false;
+            unsubscribe();
+            if (errors) reject(errors);
+            else resolve();
           },
-          error: fail,
-          complete: () => fail(new Error('The server ended the operation.')),
+          error: reject,
+          complete: () => reject(new Error('The server ended the subscription.')),
         },
       );
     });
@@ -84,6 +92,18 @@ export class Socket {
     clearTimeout(this.#deadline);
     Promise.resolve(this.#client.dispose()).catch(() => undefined);
     for (const fail of this.#onClose) fail(this.#closedBy);
+  }
+
+  async #whileOpen<Result>(
+    start: (resolve: (result: Result) => void, reject: (problem: unknown) => void) => void,
+  ): Promise<Result> {
+    if (this.#closedBy) throw this.#closedBy;
+    let fail: (problem: unknown) => void = () => undefined;
+    return new Promise<Result>((resolve, reject) => {
+      fail = (problem) => reject(toFreshetError(problem));
+      this.#onClose.add(fail);
+      start(resolve, fail);
+    }).finally(() => this.#onClose.delete(fail));
   }
 
   #expectAnswer(): void {

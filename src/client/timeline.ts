@@ -94,12 +94,12 @@ export class Timeline<Post, Reposter> implements LiveTimeline<Post, Reposter> {
         [this.#loaded, this.#cursor] = [loaded, cursor];
       }
       this.#publish('live');
-      await socket.run<{ timelineEvents: TimelineEvent<Post, Reposter> }>(
+      await socket.stream<{ timelineEvents: TimelineEvent<Post, Reposter> }>(
         this.#operations.events,
         { after: this.#cursor },
         ({ timelineEvents }) => {
           this.#apply(timelineEvents);
-          return this.#cursor === null;
+          return this.#cursor !== null;
         },
       );
     }
@@ -153,7 +153,8 @@ export class Timeline<Post, Reposter> implements LiveTimeline<Post, Reposter> {
 
   async #readPage(socket: Socket, after?: string): Promise<Page<Post, Reposter>> {
     const variables = { first: this.#options.pageSize, after };
-    return (await socket.run<{ timeline: Page<Post, Reposter> }>(this.#operations.page, variables)).timeline;
+    return (await socket.request<{ timeline: Page<Post, Reposter> }>(this.#operations.page, variables))
+      .timeline;
   }
 
   #nextSnapshot(): Promise<void> {
