@@ -3,6 +3,7 @@ import { relate } from '../clients/accounts.js';
 import { createPost } from '../clients/posting.js';
 import type { User } from '../model/world.js';
 import type { Simulation } from '../simulation.js';
+import { until } from '../system/until.js';
 
 export async function dropSockets({ watchers, random }: Simulation) {
   for (const watcher of random.shuffled(watchers).slice(0, 4)) watcher.drop(random.between(0, 700));
@@ -36,7 +37,11 @@ export async function crossPushLimit(sim: Simulation) {
     const hasCrossed = () => excess(author) > 0 !== wasAbove;
     await createPost(sim, author, { node });
     for (const other of random.shuffled(world.members.filter((user) => follows(user, author) === wasAbove))) {
-      if (!hasCrossed()) await relate(sim, wasAbove ? 'unfollow' : 'follow', other, author);
+      // It is not sent while another client is changing either account.
+      const change = wasAbove ? 'unfollow' : 'follow';
+      await until(
+        () => hasCrossed() || other === author || other.erased || relate(sim, change, other, author),
+      );
     }
     await createPost(sim, author, { node });
     return hasCrossed();
