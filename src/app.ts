@@ -47,9 +47,6 @@ export async function startApp(config: Config, options: AppOptions = {}): Promis
     await redis.start();
     const registry = new Registry();
     const services = createServices(await openCore({ config, logger, registry, postgres, redis }));
-    const jobs = startJobs(services);
-    closers.push(() => Promise.all(jobs.map((job) => job.stop())));
-
     const api = createApi(services);
     const isReady = () => services.tail.barrier().then(Boolean, () => false);
     const server = await startServer({
@@ -61,7 +58,12 @@ export async function startApp(config: Config, options: AppOptions = {}): Promis
       isReady,
       extend: options.extend,
     });
-    closers.push(() => server.close());
+    // After the server: building the schema blocks for long enough to time out a command to Redis.
+    const jobs = startJobs(services);
+    closers.push(
+      () => Promise.all(jobs.map((job) => job.stop())),
+      () => server.close(),
+    );
 
     let closing: Promise<void> | undefined;
     return { url: server.url, config, api, services, close: () => (closing ??= closeAll()) };
