@@ -12,7 +12,7 @@ import type { Simulation } from './simulation.js';
 import type { Fleet, Node } from './system/fleet.js';
 import { restartedIn } from './system/settings.js';
 
-const CLIENTS = 8;
+const CLIENTS = 16;
 const WATCHERS = 6;
 /** A round is one deal of the faults, and ends in a quiet point. */
 const OPERATIONS_PER_ROUND = 2000;
