@@ -55,6 +55,8 @@ test('posts, likes and reposts arrive, and an offline user catches up', async ()
   await right.press('The thaw', 'Repost');
   await expect.poll(() => left.card('The thaw').locator('.repost').textContent()).toContain('1');
   expect(await left.card('The thaw').count()).toBe(1);
+  await page.getByRole('button', { name: 'Next' }).click();
+  await page.getByText('6 shown').waitFor();
   await page.mouse.move(0, 0);
   await screenshot(page, 'demo');
 
@@ -99,7 +101,7 @@ test("users' text stays text, in replies and notifications too, and a deleted po
 test('"for you" never repeats, and says when it is exhausted', async () => {
   const { page, left } = await openDemo();
   await left.pane.getByLabel('Signed in as').selectOption('demo_lagoon');
-  await page.getByText('Lagoon · 3 shown').waitFor();
+  await page.locator('.for-you', { hasText: 'For you, Lagoon' }).getByText('3 shown').waitFor();
   const shown = await page.locator('.pick .text').allTextContents();
   while (!(await page.locator('.exhausted').isVisible())) {
     await page.getByRole('button', { name: 'Next' }).click();

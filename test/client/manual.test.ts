@@ -46,7 +46,7 @@ async function sceneFor(source: string) {
   };
   const values = {
     ...{ externalId: me.name, handle: `handle${n}`, name: 'A name', prefix: 'friend', device: 'phone' },
-    ...{ userId: friend.id, withUserId: me.id, postId, postIds: [postId], replyToId: postId },
+    ...{ userId: friend.id, withUserId: me.id, postId, postIds: [postId], ids: [postId], replyToId: postId },
     id: /\b(user|deleteUser)\(id: \$id|userId: \$id/.test(source) ? me.id : postId,
     ...{ text: 'Some text.', idempotencyKey: `key-${n}`, key: `key-${n}` },
     ...{ first: 5, last: 5, count: 5, weight: 2, recommendable: false, kind: 'VIDEO', order: 'RECENT' },

@@ -20,11 +20,14 @@ export const nameOf = ({ name, handle }) => name || handle;
 export const shortNameOf = (user) => nameOf(user).replace(/ \(demo\)$/, '');
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+/** Sets the demo users' colours well apart. */
+const HUE_STEP = 284;
+
 const hashOf = (text) => [...text].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 9973, 7);
 
 export function paintAvatar(node, user) {
   node.textContent = [...nameOf(user)][0].toUpperCase();
-  node.style.setProperty('--hue', hashOf(user.handle) % 360);
+  node.style.setProperty('--hue', (hashOf(user.handle) * HUE_STEP) % 360);
   return node;
 }
 

@@ -12,6 +12,7 @@ export class ForYou {
 
   constructor(user) {
     this.user = user;
+    this.root.querySelector('h2').textContent = `For you, ${shortNameOf(user)}`;
     this.button = this.root.querySelector('button');
     this.button.onclick = () => this.#takeNext();
     this.#takeNext();
@@ -22,7 +23,7 @@ export class ForYou {
     const { posts, exhausted } = await request(this.user, TAKE).finally(() => (this.button.disabled = false));
     const shown = this.#shownIds.push(...posts.map(({ id }) => id));
     const repeats = plural(shown - new Set(this.#shownIds).size, 'repeat');
-    this.root.querySelector('.tally').textContent = `${shortNameOf(this.user)} · ${shown} shown · ${repeats}`;
+    this.root.querySelector('.tally').textContent = `${shown} shown · ${repeats}`;
     this.root.querySelector('.picks').replaceChildren(...posts.map(pick));
     this.root.querySelector('.exhausted').hidden = !exhausted;
   }
