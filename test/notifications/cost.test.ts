@@ -36,6 +36,8 @@ test('reading and updating a large group touches a few rows', async () => {
     INSERT INTO notification_outbox (kind, recipient_id, actor_id, post_id)
     SELECT 'LIKE', ${number(star.id)}, id, ${number(post)} FROM crowd ORDER BY id`);
   await work(freshet);
+  // Each batch left a dead version of the group's row, whose index entries would be counted too.
+  await freshet.sql('VACUUM notifications');
   const read = `SELECT notification_page(${number(star.id)}, 9e15::bigint, 0, 21),
     count_unread_notifications(${number(star.id)}, 1000)`;
 
