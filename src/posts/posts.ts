@@ -78,8 +78,13 @@ export class Posts {
     return andThen(this.#cache.get(id), (row) => (row && !isRepostRow(row) ? this.withAuthor(row) : null));
   }
 
-  withAuthor(row: PostRow): MaybeAsync<Post | null> {
-    return andThen(this.users.get(row.authorId), (author) => author && { ...row, author });
+  /** The row keeps the result for as long as its author stays the same, which spares each page 20 copies. */
+  withAuthor(row: PostRow & { joined?: Post }): MaybeAsync<Post | null> {
+    return andThen(this.users.get(row.authorId), (author) => {
+      if (!author) return null;
+      if (row.joined?.author !== author) row.joined = Object.assign({ author }, row, { joined: undefined });
+      return row.joined;
+    });
   }
 
   visible(viewer: Viewer, id: number): MaybeAsync<Post | null> {
@@ -129,6 +134,6 @@ function toRow(stored: NonNullable<Stored>): Row {
     likeCount,
     repostCount,
     replyCount,
-    bytes: 500 + 2 * characters,
+    bytes: 700 + 2 * characters,
   };
 }

@@ -55,6 +55,7 @@ export class RedisCache {
   async attempt<Result>(work: (client: RedisClient) => Promise<Result>): Promise<Result | undefined> {
     if (!this.#isUp || !this.#client) return undefined;
     try {
+      gatherWrites(this.#client);
       return await work(this.#client);
     } catch (error) {
       // A Redis that refuses a command, as it does when it is full, still answers quickly.
@@ -92,4 +93,12 @@ export class RedisCache {
     this.#refusalLoggedAtMs = performance.now();
     this.logger.warn({ err }, 'Redis refused a command');
   }
+}
+
+/** The reads that shared a barrier all ask Redis in the same turn. This sends their commands in one write. */
+function gatherWrites(client: RedisClient): void {
+  if (client instanceof Cluster || client.stream.writableCorked) return;
+  const { stream } = client;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
 }
