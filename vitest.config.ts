@@ -12,8 +12,8 @@ export default defineConfig(({ mode }) => ({
     include: [APART.includes(mode) ? `test/${mode}/**/*.test.ts` : 'test/**/*.test.ts'],
     exclude: APART.filter((suite) => suite !== mode).map((suite) => `test/${suite}/**`),
     globalSetup: 'test/support/global-setup.ts',
-    // Tests spend much of their time waiting on servers, so no core is kept back.
-    maxWorkers: '100%',
+    // Tests spend much of their time waiting on servers, so there are more workers than cores.
+    maxWorkers: '150%',
     // These only end a test that hangs: none asserts a time, and machines can be slow or busy.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -10,6 +10,7 @@ import { Hydration } from './timeline/hydration.js';
 import { Inboxes } from './timeline/inbox/inboxes.js';
 import { PullLists } from './timeline/inbox/pull-lists.js';
 import { InboxStore } from './timeline/inbox/store.js';
+import { LatestEntries } from './timeline/latest.js';
 import { Markers } from './timeline/markers.js';
 import { Puller } from './timeline/pull.js';
 import { RecentEntries } from './timeline/recent.js';
@@ -23,7 +24,7 @@ export function createServices(core: Core) {
   const { config, registry, postgres, redis, tail, log, users, posts, waves } = core;
   const hydration = new Hydration(posts, users, waves);
   const recent = new RecentEntries(tail, config.recentEntries);
-  const puller = new Puller(postgres, config.databasePoolSize);
+  const puller = new Puller(postgres, new LatestEntries(postgres, tail), config.databasePoolSize);
   const pullLists = new PullLists(redis, config.inboxSize);
   const inboxes = new Inboxes(config, new InboxStore(redis, config.inboxSize), pullLists, recent, puller);
   return {

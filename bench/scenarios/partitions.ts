@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { IDS_PER_DAY, Kind } from '../../src/log/events.js';
-import { readHead, readLog } from '../../src/log/read.js';
+import { readLog } from '../../src/log/read.js';
+import { Tail } from '../../src/log/tail.js';
 import type { Postgres } from '../../src/postgres/postgres.js';
+import { LatestEntries } from '../../src/timeline/latest.js';
 import { Puller } from '../../src/timeline/pull.js';
 import { drawReaders } from '../data/dataset.js';
 import type { Lab } from '../harness/lab.js';
@@ -23,7 +25,9 @@ export async function partitions(lab: Lab): Promise<Findings> {
     INSERT INTO flat.feed_events SELECT * FROM public.feed_events ORDER BY id`);
   await parted.pool.query('VACUUM (FREEZE, ANALYZE) flat.feed_events');
   const flat = lab.connect(`${url}?options=${encodeURIComponent('-c search_path=flat,public')}`);
-  const head = await readHead(parted);
+  const tail = await Tail.open(parted);
+  const { head } = tail;
+  const latest = new LatestEntries(parted, tail);
 
   const rows: Cell[][] = [];
   const addRow = (name: string, [ours, theirs]: [number[], number[]]) =>
@@ -42,7 +46,7 @@ export async function partitions(lab: Lab): Promise<Findings> {
   for (const [name, days] of Object.entries(SPANS_IN_DAYS)) {
     const span = { afterId: head.id - days * IDS_PER_DAY, upToId: head.id, from: 'newest' } as const;
     await compare(`Pull the last ${name} of ${followees.length} followees`, (side) =>
-      new Puller(side, 2).pull('partitions', followees, span, PAGE_SIZE + 1),
+      new Puller(side, latest, 2).pull('partitions', followees, span, PAGE_SIZE + 1),
     );
   }
   const { rows: newest } = await parted.pool.query<{ id: string }>(

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readHead } from '../../src/log/read.js';
+import { Tail } from '../../src/log/tail.js';
+import { LatestEntries } from '../../src/timeline/latest.js';
 import { Puller, tierFor } from '../../src/timeline/pull.js';
 import { range } from '../data/random.js';
 import type { Lab } from '../harness/lab.js';
@@ -16,12 +17,14 @@ const NAIVE = `SELECT id FROM posts WHERE author_id = ANY ($1::integer[]) AND de
 export async function pull(lab: Lab): Promise<Findings> {
   const url = lab.cluster.url(await lab.copyOf(lab.main));
   const postgres = lab.connect(url);
-  const head = await readHead(postgres);
+  const tail = await Tail.open(postgres);
+  const { head } = tail;
   const span = { afterId: 0, upToId: head.id, from: 'newest' } as const;
   const { rows: authors } = await postgres.pool.query<{ id: number }>(
     'SELECT author_id AS id FROM posts GROUP BY 1 ORDER BY count(*) DESC, 1',
   );
-  const puller = new Puller(postgres, 2);
+  const newPuller = () => new Puller(postgres, new LatestEntries(postgres, tail), 2);
+  const puller = newPuller();
 
   const cases = [];
   for (const count of lab.size.followees) {
@@ -42,17 +45,19 @@ export async function pull(lab: Lab): Promise<Findings> {
         () => puller.pull(tierFor(span, head), ids, span, FIRST_PULL),
         naive(),
         naive(`${kind}${count}`),
+        () => newPuller().pull(tierFor(span, head), ids, span, FIRST_PULL),
       ] as const;
       // PostgreSQL settles on a plan for a prepared statement after five runs.
       for (const query of range(6).flatMap(() => queries)) {
         assert.deepEqual((await query()).slice(0, PAGE_SIZE + 1), await queries[1]());
       }
-      const [ours, plain, prepared] = await interleave(lab.size.rounds, queries, (query) =>
+      const [ours, plain, prepared, cold] = await interleave(lab.size.rounds, queries, (query) =>
         medianTimeMs(query, lab.size.turnMs / 20),
       );
       cases.push({
         name: `${formatNumber(ids.length)} ${kind}`,
         ours,
+        cold,
         naive: median(plain) < median(prepared) ? plain : prepared,
       });
     }
@@ -66,8 +71,13 @@ export async function pull(lab: Lab): Promise<Findings> {
     tables: [
       {
         title: 'The ids of an uncached first page',
-        columns: ['Followees', 'Freshet ms', 'Naive query ms'],
-        rows: cases.map(({ name, ours, naive }) => [name, spreadOf(ours), spreadOf(naive)]),
+        columns: [
+          'Followees',
+          'Freshet ms',
+          'Freshet ms, on a node that knows none of them',
+          'Naive query ms',
+        ],
+        rows: cases.map(({ name, ours, cold, naive }) => [name, ...[ours, cold, naive].map(spreadOf)]),
       },
     ],
   };

@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { IDS_PER_DAY, Kind } from '../log/events.js';
 import type { Head } from '../log/read.js';
 import { statement, type Postgres } from '../postgres/postgres.js';
+import type { LatestEntries } from './latest.js';
 
 /** The ids above `afterId` and up to `upToId`, and the end from which to take them. */
 export interface Span {
@@ -15,6 +16,9 @@ export type PullTier = 'partitions' | 'history';
 
 /** Past this, probing each day's partition for each followee costs more than the long tier does. */
 const RECENT_IDS = 7 * IDS_PER_DAY;
+
+/** With more actors than this, most of a pull's cost is in ranking them, so the node does that. */
+const MANY_ACTORS = 100;
 
 const RELATIONS: Record<PullTier, string> = {
   partitions: `(SELECT id, actor_id FROM feed_events WHERE kind <= ${Kind.reposted})`,
@@ -70,6 +74,7 @@ export class Puller {
   /** Pulls get only a part of the pool, so that a cold cache cannot crowd out writes and the barrier. */
   constructor(
     private readonly postgres: Postgres,
+    private readonly latest: LatestEntries,
     poolSize: number,
   ) {
     this.#limit = pLimit(Math.ceil(poolSize / 2));
@@ -77,6 +82,20 @@ export class Puller {
 
   /** In the span's order. Fewer than `count` means that the span has no more. Some may be deleted. */
   async pull(tier: PullTier, actorIds: readonly number[], span: Span, count: number): Promise<number[]> {
+    if (span.from === 'newest' && actorIds.length > Math.max(count, MANY_ACTORS)) {
+      const latestIds = await this.#limit(() => this.latest.of(actorIds));
+      const ranked = Float64Array.from(latestIds.filter((id) => id <= span.upToId)).sort();
+      // Those who are left out have nothing above this.
+      const cutOffId = Math.max(ranked.at(-count - 1) ?? 0, span.afterId);
+      const leaders = actorIds.filter((_, index) => (latestIds[index] as number) > cutOffId);
+      const ids = await this.#query(tier, leaders, { ...span, afterId: cutOffId }, count);
+      // It falls short only if a leader's latest entry has been deleted.
+      if (ids.length === count || cutOffId === span.afterId) return ids;
+    }
+    return this.#query(tier, actorIds, span, count);
+  }
+
+  async #query(tier: PullTier, actorIds: readonly number[], span: Span, count: number): Promise<number[]> {
     const values = [`{${actorIds.join()}}`, span.afterId, span.upToId, count];
     const [row] = await this.#limit(() => this.postgres.query(PULL[tier][span.from], values));
     return row?.ids ?? [];

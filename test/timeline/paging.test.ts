@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { upsertUser } from '../../src/users/writes.js';
 import { MarkTimelineReadDocument, ReadMarkerDocument } from '../generated/operations.js';
 import { freshetForTest, MODES, startFreshet } from '../support/freshet.js';
 import { label } from '../support/person.js';
@@ -73,6 +74,36 @@ test('a page beyond the inbox is full when some followees have nothing on that s
 
   expect(summary(await reader.timeline({ first: 1, after: c.cursor }))).toEqual([true, 'b', true]);
   expect(summary(await reader.timeline({ last: 1, before: b.cursor }))).toEqual([true, 'c', true]);
+});
+
+test('a reader of many followees gets exact pages, also after the newest posts are deleted', async () => {
+  const freshet = await freshetForTest({ redisUrl: undefined });
+  const reader = await freshet.user('reader');
+  const { log, users, graph, postWrites } = freshet.app.services;
+  const me = await users.byExternalId('reader');
+  const authors = await Promise.all(
+    Array.from({ length: 120 }, async (_, index) => {
+      const id = await upsertUser(log, { externalId: `a${index}`, handle: `a${index}` }, true);
+      await graph.change('follow', me.id, id);
+      return users.get(id);
+    }),
+  );
+  let posts = [];
+  async function postInTurn(round, writers) {
+    const made = writers.map(async (author) => {
+      const text = `${round} by ${author.id}`;
+      return { text, id: await postWrites.create(author, { text }, null) };
+    });
+    posts = [...posts, ...(await Promise.all(made))].sort((a, b) => b.id - a.id);
+  }
+  const expectExact = async () => expect(await reader.read(9)).toEqual(posts.map(({ text }) => text));
+
+  await postInTurn('first', authors.slice(10));
+  await expectExact();
+  await postInTurn('second', authors.slice(0, 30));
+  await expectExact();
+  for (const { id } of posts.splice(0, 5)) await postWrites.delete('admin', id);
+  await expectExact();
 });
 
 describe('read markers', () => {

@@ -27,13 +27,7 @@ local function trim(key)
     local id = struct.unpack('>I7', inbox, offset)
     if id > floor then floor = id end
   end
-  inbox = struct.pack('>I7', floor) .. sub(inbox, 8, header) .. sub(inbox, -keptLength)
-  -- Redis doubles a string that outgrows its space. Making it do so at half the full length leaves room
-  -- for a full inbox and no more.
-  local half = math.ceil(fullLength / 2)
-  call('SET', key, sub(inbox, 1, half - 1), 'KEEPTTL')
-  call('APPEND', key, sub(inbox, half, half))
-  call('APPEND', key, sub(inbox, half + 1))
+  call('SET', key, struct.pack('>I7', floor) .. sub(inbox, 8, header) .. sub(inbox, -keptLength), 'KEEPTTL')
 end
 
 local offset, written = 1, 0
