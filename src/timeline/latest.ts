@@ -4,10 +4,10 @@ import { statement, type Postgres } from '../postgres/postgres.js';
 
 const MAX_ACTORS = 500_000;
 
-const LOAD = statement<{ ids: number[] }>(
+const LOAD = statement<{ found: Record<number, number> | null }>(
   'latest.load',
-  `SELECT json_agg(coalesce((SELECT last_entry_id FROM authors WHERE user_id = k.id), 0) ORDER BY n) AS ids
-   FROM unnest($1::integer[]) WITH ORDINALITY k (id, n)`,
+  // The subquery hides the ids from the planner, which would otherwise weigh each one.
+  'SELECT json_object_agg(user_id, last_entry_id) AS found FROM authors WHERE user_id = ANY ((SELECT $1::integer[])::integer[])',
 );
 
 /** For each actor, an id that none of their entries is above: the latest one's, unless that has been deleted. */
@@ -31,9 +31,7 @@ export class LatestEntries {
     const unknown = actorIds.filter((actorId) => !ids.has(actorId));
     if (unknown.length > 0) {
       const [row] = await this.postgres.query(LOAD, [`{${unknown.join()}}`]);
-      unknown.forEach((actorId, index) =>
-        ids.set(actorId, Math.max(ids.get(actorId) ?? 0, row?.ids[index] ?? 0)),
-      );
+      for (const id of unknown) ids.set(id, Math.max(ids.get(id) ?? 0, row?.found?.[id] ?? 0));
       this.#bound();
     }
     return actorIds.map((actorId) => ids.get(actorId) ?? 0);

@@ -6,6 +6,14 @@ const FIND_INDEXES = statement<{ name: string; definition: string }>(
    FROM pg_index WHERE indrelid = $1::regclass AND NOT indisunique`,
 );
 
+/** A table this small, such as the demo's, counts as empty. */
+const FEW_ROWS = 10_000;
+// With the defaults, each batch's sorts would go to disk.
+const USE_MEMORY = statement(
+  'import_use_memory',
+  "SELECT set_config('work_mem', '128MB', true), set_config('maintenance_work_mem', '256MB', true)",
+);
+
 /**
  * Runs `load` on a database that nobody else is using. Into an empty table, it goes in one transaction without
  * the table's plain indexes: building them afterwards takes a fraction of the time that filling them does.
@@ -15,9 +23,12 @@ export async function bulkLoad(
   table: string,
   load: (database: Queryable) => Promise<void>,
 ) {
-  const rows = await postgres.query(statement(`import_any_${table}`, `SELECT FROM ${table} LIMIT 1`));
+  const rows = await postgres.query(
+    statement(`import_any_${table}`, `SELECT FROM ${table} OFFSET ${FEW_ROWS} LIMIT 1`),
+  );
   if (rows.length > 0) return load(postgres);
   return postgres.transaction(async (tx) => {
+    await tx.query(USE_MEMORY);
     const indexes = await tx.query(FIND_INDEXES, [table]);
     for (const { name } of indexes) await tx.query(statement(`drop_${name}`, `DROP INDEX ${name}`));
     await load(tx);
