@@ -82,7 +82,11 @@ export class TimelineSubscription {
     }: SubscribeResolverData<unknown, { after?: string | null }, Context>) =>
       context.services.live.subscribe(await context.requireUser(), context.head, args.after),
   })
-  timelineEvents(@Root() message: Message, @Arg('after', () => String, { nullable: true }) _after?: string) {
+  timelineEvents(
+    @Root() message: Message,
+    // eslint-disable-next-line @typescript-eslint/no-unused-vars -- This declares the argument that `subscribe` reads.
+    @Arg('after', () => String, { nullable: true }) after?: string,
+  ) {
     return message;
   }
 }
