@@ -21,10 +21,22 @@ query Viewer {
 const endpoint = location.origin + location.pathname;
 const overHttp = GraphiQL.createFetcher({ url: endpoint, enableIncrementalDelivery: false });
 
-function fetcher(request, options = {}) {
-  const { documentAST, headers = {} } = options;
-  const operation = documentAST && GraphiQL.GraphQL.getOperationAST(documentAST, request.operationName);
-  return operation?.operation === 'subscription' ? overSocket(request, headers) : overHttp(request, options);
+function fetcher(request, { headers = {} } = {}) {
+  const operation = operationOf(request);
+  const current = { ...request, operationName: operation ? operation.name?.value : request.operationName };
+  return operation?.operation === 'subscription' ? overSocket(current, headers) : overHttp(current, { headers });
+}
+
+/** For a moment after a change of tab or text, GraphiQL still names the operation that it showed before. */
+function operationOf({ query, operationName }) {
+  const { getOperationAST, parse } = GraphiQL.GraphQL;
+  try {
+    const document = parse(query);
+    return getOperationAST(document, operationName) ?? getOperationAST(document);
+  } catch {
+    // The server explains what is wrong with the text.
+    return undefined;
+  }
 }
 
 /** A socket for each run, since a socket signs in once and the headers may have been edited since. */
