@@ -124,11 +124,16 @@ test('an empty database gets an explanation', async () => {
 
 test('GraphiQL opens signed in, and runs a query, a mutation and a subscription', async () => {
   const page = await openPage(browser, `${dev.url}/graphql`);
+  await page.clock.install();
+  await page.reload();
   const result = () => page.locator('.result-window').textContent();
   const runTab = async (name: string) => {
+    // With the page's timers held, GraphiQL has not yet parsed the new tab when the button is pressed.
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 10_000);
     await page.getByRole('tab', { name }).click();
     await page.locator('.graphiql-query-editor', { hasText: name }).waitFor();
     await page.locator('.graphiql-execute-button').click();
+    await page.clock.resume();
   };
   await runTab('Timeline');
   await expect.poll(result).toContain('"handle": "demo_river"');
