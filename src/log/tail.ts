@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ApiError } from '../errors.js';
-import type { Postgres } from '../postgres/postgres.js';
+import type { Queryable } from '../postgres/postgres.js';
 import type { FeedEvent } from './events.js';
 import { readHead, readLog, type Head } from './read.js';
 
@@ -22,12 +22,12 @@ export class Tail {
   #fetching: Promise<unknown> = Promise.resolve();
   #next: Promise<Head> | undefined;
 
-  static async open(postgres: Postgres): Promise<Tail> {
+  static async open(postgres: Queryable): Promise<Tail> {
     return new Tail(postgres, await readHead(postgres));
   }
 
   private constructor(
-    private readonly postgres: Postgres,
+    private readonly postgres: Queryable,
     head: Head,
   ) {
     this.#head = head;
@@ -77,7 +77,9 @@ export class Tail {
         this.#head = head;
         for (const listener of this.#listeners) listener.onBreak(head);
       } else {
-        this.#head = { ...head, id: events.at(-1)?.id ?? head.id };
+        const id = events.at(-1)?.id ?? head.id;
+        // A fetch may stop short of the head, and a read at this position could never get past a later import.
+        this.#head = { ...head, id, importId: Math.min(head.importId, id) };
         if (events.length > 0) for (const listener of this.#listeners) listener.onEvents(events, this.#head);
       }
     } while (this.#head.id < targetId);
