@@ -5,7 +5,8 @@ import { Puller, tierFor } from '../../src/timeline/pull.js';
 import { range } from '../data/random.js';
 import type { Lab } from '../harness/lab.js';
 import { PAGE_SIZE } from '../harness/operations.js';
-import { interleave, median, medianTimeMs, ratioOf, spreadOf } from '../harness/stats.js';
+import { interleave, median, medianTimeMs, ratioOf, spreadOf, timeMs } from '../harness/stats.js';
+import { until } from '../harness/until.js';
 import { formatNumber } from '../report/cells.js';
 import type { Findings } from '../report/results.js';
 
@@ -23,8 +24,12 @@ export async function pull(lab: Lab): Promise<Findings> {
   const { rows: authors } = await postgres.pool.query<{ id: number }>(
     'SELECT author_id AS id FROM posts GROUP BY 1 ORDER BY count(*) DESC, 1',
   );
-  const newPuller = () => new Puller(postgres, new LatestEntries(postgres, tail), 2);
-  const puller = newPuller();
+  const latest = new LatestEntries(postgres, tail);
+  const puller = new Puller(postgres, latest, 2);
+  const starting = new Puller(postgres, { of: (actorIds) => actorIds.map(() => Infinity) }, 2);
+  const loadMs = await timeMs(() =>
+    until('the latest ids are loaded', () => !latest.of(authors.map(({ id }) => id)).includes(Infinity)),
+  );
 
   const cases = [];
   for (const count of lab.size.followees) {
@@ -45,7 +50,7 @@ export async function pull(lab: Lab): Promise<Findings> {
         () => puller.pull(tierFor(span, head), ids, span, FIRST_PULL),
         naive(),
         naive(`${kind}${count}`),
-        () => newPuller().pull(tierFor(span, head), ids, span, FIRST_PULL),
+        () => starting.pull(tierFor(span, head), ids, span, FIRST_PULL),
       ] as const;
       // PostgreSQL settles on a plan for a prepared statement after five runs.
       for (const query of range(6).flatMap(() => queries)) {
@@ -70,13 +75,8 @@ export async function pull(lab: Lab): Promise<Findings> {
     },
     tables: [
       {
-        title: 'The ids of an uncached first page',
-        columns: [
-          'Followees',
-          'Freshet ms',
-          'Freshet ms, on a node that knows none of them',
-          'Naive query ms',
-        ],
+        title: `The ids of an uncached first page. A new node took ${Math.round(loadMs)} ms to load its authors' latest ids`,
+        columns: ['Followees', 'Freshet ms', 'Freshet ms, until then', 'Naive query ms'],
         rows: cases.map(({ name, ours, cold, naive }) => [name, ...[ours, cold, naive].map(spreadOf)]),
       },
     ],

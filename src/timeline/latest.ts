@@ -2,17 +2,27 @@ import { isEntry, Kind, type FeedEvent } from '../log/events.js';
 import type { Tail } from '../log/tail.js';
 import { statement, type Postgres } from '../postgres/postgres.js';
 
-const MAX_ACTORS = 500_000;
+/** User ids are dense, so a block of them is a plain array. The blocks take 32 MB at most. */
+const BLOCK_SIZE = 16_384;
+const MAX_BLOCKS = 256;
 
-const LOAD = statement<{ found: Record<number, number> | null }>(
+const LOAD = statement<{ actorIds: number[] | null; entryIds: number[] | null }>(
   'latest.load',
-  // The subquery hides the ids from the planner, which would otherwise weigh each one.
-  'SELECT json_object_agg(user_id, last_entry_id) AS found FROM authors WHERE user_id = ANY ((SELECT $1::integer[])::integer[])',
+  `SELECT json_agg(user_id) AS "actorIds", json_agg(last_entry_id) AS "entryIds"
+   FROM authors WHERE user_id >= $1::bigint AND user_id < $1::bigint + ${BLOCK_SIZE}`,
 );
+
+interface Block {
+  entryIds: Float64Array;
+  isLoaded: boolean;
+}
+
+const blockOf = (actorId: number) => Math.floor(actorId / BLOCK_SIZE);
 
 /** For each actor, an id that none of their entries is above: the latest one's, unless that has been deleted. */
 export class LatestEntries {
-  #ids = new Map<number, number>();
+  readonly #blocks = new Map<number, Block>();
+  #loading = Promise.resolve();
 
   constructor(
     private readonly postgres: Postgres,
@@ -20,31 +30,51 @@ export class LatestEntries {
   ) {
     tail.listen({
       onEvents: (events) => events.forEach((event) => this.#follow(event)),
-      onBreak: () => (this.#ids = new Map<number, number>()),
+      onBreak: () => this.#blocks.clear(),
     });
   }
 
-  /** In the actors' order, and true at least up to the tail's present position. */
-  async of(actorIds: readonly number[]): Promise<number[]> {
-    // If the map is replaced meanwhile, what was read goes to the old one, and so is not kept.
-    const ids = this.#ids;
-    const unknown = actorIds.filter((actorId) => !ids.has(actorId));
-    if (unknown.length > 0) {
-      const [row] = await this.postgres.query(LOAD, [`{${unknown.join()}}`]);
-      for (const id of unknown) ids.set(id, Math.max(ids.get(id) ?? 0, row?.found?.[id] ?? 0));
-      this.#bound();
-    }
-    return actorIds.map((actorId) => ids.get(actorId) ?? 0);
+  /**
+   * In the actors' order, and true up to the tail's position. It never waits: it gives Infinity for an actor
+   * whom it does not know, and loads their block in the background.
+   */
+  of(actorIds: readonly number[]): number[] {
+    let index = -1;
+    let block: Block | undefined;
+    return actorIds.map((actorId) => {
+      if (index !== blockOf(actorId))
+        block = this.#blocks.get((index = blockOf(actorId))) ?? this.#open(index);
+      return block?.isLoaded ? (block.entryIds[actorId % BLOCK_SIZE] as number) : Infinity;
+    });
+  }
+
+  /** A block takes the tail's entries from now on, so those and its query leave nothing out between them. */
+  #open(index: number): Block | undefined {
+    if (this.#blocks.size >= MAX_BLOCKS) return undefined;
+    const block = { entryIds: new Float64Array(BLOCK_SIZE), isLoaded: false };
+    this.#blocks.set(index, block);
+    const isWanted = () => this.#blocks.get(index) === block;
+    this.#loading = this.#loading
+      .then(() => (isWanted() ? this.#load(index, block) : undefined))
+      // Pulls do without it, and report the outage themselves.
+      .catch(() => void (isWanted() && this.#blocks.delete(index)));
+    return block;
+  }
+
+  async #load(index: number, block: Block): Promise<void> {
+    const [row] = await this.postgres.query(LOAD, [index * BLOCK_SIZE]);
+    row?.actorIds?.forEach((actorId, place) => raise(block, actorId, row.entryIds?.[place] ?? Infinity));
+    block.isLoaded = true;
   }
 
   #follow(event: FeedEvent): void {
-    if (event.kind === Kind.historyChanged) this.#ids = new Map();
-    if (!isEntry(event)) return;
-    this.#ids.set(event.actorId, event.id);
-    this.#bound();
+    if (event.kind === Kind.historyChanged) for (const id of event.userIds) this.#blocks.delete(blockOf(id));
+    const block = isEntry(event) && this.#blocks.get(blockOf(event.actorId));
+    if (block) raise(block, event.actorId, event.id);
   }
+}
 
-  #bound(): void {
-    if (this.#ids.size > MAX_ACTORS) this.#ids = new Map();
-  }
+function raise({ entryIds }: Block, actorId: number, entryId: number): void {
+  const place = actorId % BLOCK_SIZE;
+  entryIds[place] = Math.max(entryIds[place] as number, entryId);
 }

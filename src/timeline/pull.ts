@@ -1,7 +1,8 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { IDS_PER_DAY, Kind } from '../log/events.js';
 import type { Head } from '../log/read.js';
-import { statement, type Postgres } from '../postgres/postgres.js';
+import { statement, type Postgres, type Statement } from '../postgres/postgres.js';
+import { countUpTo } from '../runtime/sorted.js';
 import type { LatestEntries } from './latest.js';
 
 /** The ids above `afterId` and up to `upToId`, and the end from which to take them. */
@@ -54,13 +55,26 @@ function pullStatement(tier: PullTier, from: Span['from']) {
   );
 }
 
-export const PULL = {
-  partitions: {
-    newest: pullStatement('partitions', 'newest'),
-    oldest: pullStatement('partitions', 'oldest'),
-  },
-  history: { newest: pullStatement('history', 'newest'), oldest: pullStatement('history', 'oldest') },
-};
+/** For actors whom the node has ranked. The subqueries hide values that PostgreSQL would plan anew for each time. */
+function rankedStatement(tier: PullTier) {
+  return statement<{ ids: number[] | null }>(
+    `pull.${tier}.ranked`,
+    `SELECT json_agg(id ORDER BY id DESC) AS ids FROM (
+       SELECT found.id FROM unnest((SELECT $1::integer[])) k (actor), LATERAL (
+         SELECT id FROM ${RELATIONS[tier]} e WHERE actor_id = k.actor AND id > $2 AND id <= $3
+         ORDER BY id DESC LIMIT (SELECT $4::bigint)) found
+       ORDER BY found.id DESC LIMIT (SELECT $4::bigint)
+     ) page`,
+  );
+}
+
+const statementsFor = (tier: PullTier) => ({
+  newest: pullStatement(tier, 'newest'),
+  oldest: pullStatement(tier, 'oldest'),
+  ranked: rankedStatement(tier),
+});
+
+export const PULL = { partitions: statementsFor('partitions'), history: statementsFor('history') };
 
 /** The narrowest tier that is complete for a span. */
 export function tierFor({ afterId }: Span, head: Head): PullTier {
@@ -74,7 +88,7 @@ export class Puller {
   /** Pulls get only a part of the pool, so that a cold cache cannot crowd out writes and the barrier. */
   constructor(
     private readonly postgres: Postgres,
-    private readonly latest: LatestEntries,
+    private readonly latest: Pick<LatestEntries, 'of'>,
     poolSize: number,
   ) {
     this.#limit = pLimit(Math.ceil(poolSize / 2));
@@ -82,22 +96,39 @@ export class Puller {
 
   /** In the span's order. Fewer than `count` means that the span has no more. Some may be deleted. */
   async pull(tier: PullTier, actorIds: readonly number[], span: Span, count: number): Promise<number[]> {
+    const statements = PULL[tier];
     if (span.from === 'newest' && actorIds.length > Math.max(count, MANY_ACTORS)) {
-      const latestIds = await this.#limit(() => this.latest.of(actorIds));
-      const ranked = Float64Array.from(latestIds.filter((id) => id <= span.upToId)).sort();
-      // Those who are left out have nothing above this.
-      const cutOffId = Math.max(ranked.at(-count - 1) ?? 0, span.afterId);
-      const leaders = actorIds.filter((_, index) => (latestIds[index] as number) > cutOffId);
-      const ids = await this.#query(tier, leaders, { ...span, afterId: cutOffId }, count);
+      const { leaderIds, afterId } = this.#rank(actorIds, span, count);
+      // Each actor who may have entries above the span adds a leader. Many are better ranked by the query.
+      const read = leaderIds.length <= 2 * count ? statements.ranked : statements.newest;
+      const ids = await this.#query(read, leaderIds, { ...span, afterId }, count);
       // It falls short only if a leader's latest entry has been deleted.
-      if (ids.length === count || cutOffId === span.afterId) return ids;
+      if (ids.length === count || afterId === span.afterId) return ids;
     }
-    return this.#query(tier, actorIds, span, count);
+    return this.#query(statements[span.from], actorIds, span, count);
   }
 
-  async #query(tier: PullTier, actorIds: readonly number[], span: Span, count: number): Promise<number[]> {
+  /** The actors who can have one of the first `count` entries, and an id that the others have nothing above. */
+  #rank(actorIds: readonly number[], span: Span, count: number) {
+    const latestIds = this.latest.of(actorIds);
+    const greatest: number[] = [];
+    for (const id of latestIds) {
+      if (id > span.upToId || (greatest.length > count && id <= (greatest[0] as number))) continue;
+      greatest.splice(countUpTo(greatest, id), 0, id);
+      if (greatest.length > count + 1) greatest.shift();
+    }
+    const afterId = Math.max(greatest.at(-count - 1) ?? 0, span.afterId);
+    return { afterId, leaderIds: actorIds.filter((_, index) => (latestIds[index] as number) > afterId) };
+  }
+
+  async #query(
+    read: Statement<{ ids: number[] | null }>,
+    actorIds: readonly number[],
+    span: Span,
+    count: number,
+  ) {
     const values = [`{${actorIds.join()}}`, span.afterId, span.upToId, count];
-    const [row] = await this.#limit(() => this.postgres.query(PULL[tier][span.from], values));
+    const [row] = await this.#limit(() => this.postgres.query(read, values));
     return row?.ids ?? [];
   }
 }

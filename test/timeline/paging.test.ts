@@ -1,8 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { importPosts } from '../../src/transfer/import-posts.js';
 import { upsertUser } from '../../src/users/writes.js';
 import { MarkTimelineReadDocument, ReadMarkerDocument } from '../generated/operations.js';
 import { freshetForTest, MODES, startFreshet } from '../support/freshet.js';
 import { label } from '../support/person.js';
+import { fileWith } from '../transfer/support.js';
 
 const summary = ({ edges, pageInfo }) => [
   pageInfo.hasPreviousPage,
@@ -76,10 +78,10 @@ test('a page beyond the inbox is full when some followees have nothing on that s
   expect(summary(await reader.timeline({ last: 1, before: b.cursor }))).toEqual([true, 'c', true]);
 });
 
-test('a reader of many followees gets exact pages, also after the newest posts are deleted', async () => {
+test('a reader of many followees gets exact pages, also after deletes and imports', async () => {
   const freshet = await freshetForTest({ redisUrl: undefined });
   const reader = await freshet.user('reader');
-  const { log, users, graph, postWrites } = freshet.app.services;
+  const { log, users, graph, postWrites, postgres } = freshet.app.services;
   const me = await users.byExternalId('reader');
   const authors = await Promise.all(
     Array.from({ length: 120 }, async (_, index) => {
@@ -103,6 +105,13 @@ test('a reader of many followees gets exact pages, also after the newest posts a
   await postInTurn('second', authors.slice(0, 30));
   await expectExact();
   for (const { id } of posts.splice(0, 5)) await postWrites.delete('admin', id);
+  await expectExact();
+
+  // By an author whose latest post was among the oldest.
+  const row = `${authors[40].externalId},imported,${new Date().toISOString()}`;
+  await importPosts(postgres, await fileWith(row));
+  posts.unshift({ text: 'imported' });
+  await expectExact();
   await expectExact();
 });
 
