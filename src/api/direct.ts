@@ -1,12 +1,11 @@
 import { isObjectType, type GraphQLSchema } from 'graphql';
 import { Extensions, Field, type FieldOptions } from 'type-graphql';
-import type { Context } from './context.js';
 
-type Resolve<Root> = (root: Root, context: Context) => unknown;
+type Resolve<Root> = (root: Root) => unknown;
 
 /**
- * A field that a plain function works out. It is for fields without arguments that a page has many of:
- * `@FieldResolver` sorts and converts its parameters on every call, which costs more than these fields do.
+ * A field that a plain function works out from its object alone. It is for fields that a page has many of:
+ * `@FieldResolver` converts its parameters on every call, and compiled reads cannot remember what it gives.
  */
 export function DirectField<Root>(
   type: Parameters<typeof Field>[0],
@@ -23,7 +22,7 @@ export function connectDirectFields(schema: GraphQLSchema): GraphQLSchema {
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
     for (const field of Object.values(type.getFields())) {
       const resolve = field.extensions.resolve as Resolve<unknown> | undefined;
-      if (resolve) field.resolve = (root, _args, context: Context) => resolve(root, context);
+      if (resolve) field.resolve = resolve;
     }
   }
   return schema;

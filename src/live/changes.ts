@@ -3,7 +3,7 @@ import { Kind, type FeedEvent } from '../log/events.js';
 import { statement, type Postgres } from '../postgres/postgres.js';
 import type { Waves } from '../posts/waves.js';
 import { includes } from '../runtime/sorted.js';
-import { liveCursor, timelineCursors, type Moment } from '../timeline/cursors.js';
+import { liveCursor, TimelineEdge, type Moment } from '../timeline/cursors.js';
 import type { Hydration, Item } from '../timeline/hydration.js';
 import { entriesOf, isShown, REPEAT_SPAN_IDS, repostsBySources } from '../timeline/rule.js';
 import type { Users } from '../users/users.js';
@@ -196,5 +196,5 @@ function toChange(effect: Effect, before: Moment, at: Moment): Change {
 
 function bodyOf(note: Note, at: Moment): MessageBody {
   if (note.type !== 'ItemAdded') return note;
-  return { type: 'ItemAdded', edge: { cursor: timelineCursors(at)(note.entry.id), node: note.entry } };
+  return { type: 'ItemAdded', edge: new TimelineEdge(note.entry, at) };
 }

@@ -10,6 +10,12 @@ export class SlowConsumerError extends Error {
 const MAX_QUEUED = 5000;
 const DONE = { done: true, value: undefined } as const;
 
+export interface Taker<Message> {
+  onMessage(message: Message): void;
+  /** With the error, if the channel failed. */
+  onEnd(error?: unknown): void;
+}
+
 /**
  * A bounded queue from a producer that cannot wait to one subscriber. It is written by hand because a
  * generator that is parked on an `await` does not notice `return()`, and would never be cleaned up.
@@ -17,7 +23,7 @@ const DONE = { done: true, value: undefined } as const;
 export class Channel<Message> implements AsyncIterableIterator<Message> {
   #queue: Message[] = [];
   #limit = MAX_QUEUED;
-  #waiting: { resolve(result: IteratorResult<Message>): void; reject(error: Error): void } | undefined;
+  #waiting: Taker<Message> | undefined;
   #failure: Error | undefined;
   #isClosed = false;
 
@@ -26,37 +32,41 @@ export class Channel<Message> implements AsyncIterableIterator<Message> {
 
   push(message: Message): void {
     if (this.#isClosed) return;
-    if (this.#waiting) this.#takeWaiting()?.resolve({ done: false, value: message });
+    if (this.#waiting) this.#takeWaiting()?.onMessage(message);
     else if (this.#queue.push(message) > this.#limit) this.fail(new SlowConsumerError());
   }
 
-  /** Puts a replay before what is queued. Call it before the first `next()`. It does not count as lag. */
+  /** Puts a replay before what is queued. Call it before anything is taken. It does not count as lag. */
   prepend(messages: Message[]): void {
     if (this.#isClosed) return;
     this.#queue = messages.concat(this.#queue);
     this.#limit += messages.length;
   }
 
-  /** Drops what is queued, and makes the consumer's `next()` reject. */
+  /** Drops what is queued, and gives the consumer the error instead. */
   fail(error: Error): void {
-    if (this.#isClosed) return;
-    this.#failure = error;
-    this.#close();
-    this.#takeWaiting()?.reject(error);
+    this.#close(error);
+  }
+
+  /** `next()` without its promises, which add up over thousands of subscribers. It calls back once, perhaps at once. */
+  take(taker: Taker<Message>): void {
+    if (this.#isClosed) return taker.onEnd(this.#failure);
+    if (this.#queue.length > 0) return taker.onMessage(this.#queue.shift() as Message);
+    this.#limit = MAX_QUEUED;
+    this.#waiting = taker;
   }
 
   next(): Promise<IteratorResult<Message>> {
-    if (this.#failure) return Promise.reject(this.#failure);
-    if (this.#isClosed) return Promise.resolve(DONE);
-    if (this.#queue.length > 0)
-      return Promise.resolve({ done: false, value: this.#queue.shift() as Message });
-    this.#limit = MAX_QUEUED;
-    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
+    return new Promise((resolve, reject) =>
+      this.take({
+        onMessage: (value) => resolve({ done: false, value }),
+        onEnd: () => (this.#failure ? reject(this.#failure) : resolve(DONE)),
+      }),
+    );
   }
 
   return(): Promise<IteratorResult<Message>> {
-    if (!this.#isClosed) this.#close();
-    this.#takeWaiting()?.resolve(DONE);
+    this.#close();
     return Promise.resolve(DONE);
   }
 
@@ -64,10 +74,13 @@ export class Channel<Message> implements AsyncIterableIterator<Message> {
     return this;
   }
 
-  #close(): void {
+  #close(failure?: Error): void {
+    if (this.#isClosed) return;
     this.#isClosed = true;
+    this.#failure = failure;
     this.#queue = [];
     this.onClose();
+    this.#takeWaiting()?.onEnd(failure);
   }
 
   #takeWaiting() {

@@ -1,9 +1,12 @@
+import type { Memo } from '../runtime/memo.js';
 import type { User } from '../users/user.js';
 import type { Media, PostKind } from './input.js';
 
-export interface PostRow {
+/** A change to the post, to its counts or to its author makes a new one. */
+export interface Post extends Memo {
   id: number;
   authorId: number;
+  author: User;
   kind: PostKind;
   text: string;
   media: Media[];
@@ -21,15 +24,3 @@ export interface PostRow {
   repostCount: number;
   replyCount: number;
 }
-
-export interface Post extends PostRow {
-  author: User;
-}
-
-export interface RepostRow {
-  id: number;
-  userId: number;
-  postId: number;
-}
-
-export const isRepostRow = (row: PostRow | RepostRow): row is RepostRow => 'postId' in row;

@@ -5,11 +5,17 @@ import type { Tail } from '../log/tail.js';
 import { statement, type Postgres } from '../postgres/postgres.js';
 import { allOf, andThen, type MaybeAsync } from '../runtime/maybe-async.js';
 import type { Users } from '../users/users.js';
-import { isRepostRow, type Post, type PostRow, type RepostRow } from './post.js';
+import type { Post } from './post.js';
+import {
+  isRepostRow,
+  toRow,
+  type PostRow,
+  type RepostRow,
+  type StoredPost,
+  type StoredRepost,
+} from './rows.js';
 
-type Row = (PostRow | RepostRow) & { bytes: number };
-
-const LOAD = statement<{ row: Stored }>(
+const LOAD = statement<{ row: StoredPost | StoredRepost | null }>(
   'posts.load',
   `SELECT coalesce(
      (SELECT json_build_array(p.id, author_id, kind, text, media, data, mention_ids, reply_to_id, reply_to_author_id,
@@ -24,32 +30,9 @@ const LOAD = statement<{ row: Stored }>(
    FROM unnest($1::bigint[]) k (id)`,
 );
 
-type Stored =
-  | null
-  | [id: number, userId: number, postId: number]
-  | [
-      id: number,
-      authorId: number,
-      kind: PostRow['kind'],
-      text: string,
-      media: PostRow['media'] | null,
-      data: unknown,
-      mentionIds: number[],
-      replyToId: number | null,
-      replyToAuthorId: number | null,
-      externalId: string | null,
-      weight: number,
-      createdAtMs: number,
-      editedAtMs: number | null,
-      likeCount: number,
-      repostCount: number,
-      replyCount: number,
-      characters: number,
-    ];
-
 /** Reads posts and reposts, which share one space of ids. A deleted or undone one does not exist. */
 export class Posts {
-  readonly #cache: ObjectCache<Row>;
+  readonly #cache: ObjectCache<PostRow | RepostRow>;
 
   constructor(
     postgres: Postgres,
@@ -78,13 +61,9 @@ export class Posts {
     return andThen(this.#cache.get(id), (row) => (row && !isRepostRow(row) ? this.withAuthor(row) : null));
   }
 
-  /** The row keeps the result for as long as its author stays the same, which spares each page 20 copies. */
-  withAuthor(row: PostRow & { joined?: Post }): MaybeAsync<Post | null> {
-    return andThen(this.users.get(row.authorId), (author) => {
-      if (!author) return null;
-      if (row.joined?.author !== author) row.joined = Object.assign({ author }, row, { joined: undefined });
-      return row.joined;
-    });
+  withAuthor(row: PostRow): MaybeAsync<Post | null> {
+    const author = this.users.get(row.authorId);
+    return author instanceof Promise ? author.then(row.by.bind(row)) : row.by(author);
   }
 
   visible(viewer: Viewer, id: number): MaybeAsync<Post | null> {
@@ -110,30 +89,4 @@ export class Posts {
     if (postId) this.forget(postId);
     if (relatedId) this.forget(relatedId);
   }
-}
-
-function toRow(stored: NonNullable<Stored>): Row {
-  if (stored.length === 3) return { id: stored[0], userId: stored[1], postId: stored[2], bytes: 200 };
-  const [id, authorId, kind, text, media, data, mentionIds, replyToId, replyToAuthorId, externalId, ...rest] =
-    stored;
-  const [weight, createdAtMs, editedAtMs, likeCount, repostCount, replyCount, characters] = rest;
-  return {
-    id,
-    authorId,
-    kind,
-    text,
-    media: media ?? [],
-    data,
-    mentionIds,
-    replyToId,
-    replyToAuthorId,
-    externalId,
-    weight,
-    createdAt: new Date(createdAtMs).toISOString(),
-    editedAt: editedAtMs === null ? null : new Date(editedAtMs).toISOString(),
-    likeCount,
-    repostCount,
-    replyCount,
-    bytes: 700 + 2 * characters,
-  };
 }

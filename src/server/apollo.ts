@@ -10,6 +10,7 @@ import {
 import { GraphQLError, Kind, type DocumentNode } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
+import { stringifyResult } from './compiled/written.js';
 import type { Document } from './documents.js';
 import type { FrontDoor } from './front-door.js';
 import { Refusal } from './refusal.js';
@@ -64,6 +65,7 @@ export async function startApollo(door: FrontDoor, logger: Logger): Promise<Apol
     schema: door.api.schema,
     logger,
     documentStore: null,
+    stringifyResult,
     persistedQueries: { cache: persistedQueryCache() },
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,

@@ -1,17 +1,15 @@
-import { execute, type ExecutionResult, type GraphQLSchema } from 'graphql';
-import type { CompiledQuery } from 'graphql-jit';
+import { execute, OperationTypeNode, visit, type ExecutionResult, type GraphQLSchema } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { isOutage } from '../postgres/outage.js';
-import { resolveTypesEarly } from './abstract-types.js';
-import { compile, findConditions } from './compile.js';
+import { compile } from './compiled/compile.js';
+import { Output, type Writer } from './compiled/output.js';
+import { Written } from './compiled/written.js';
 import type { Operation } from './documents.js';
 import type { ServerMetrics } from './metrics.js';
 import type { Variables } from './variables.js';
 
-/** Compiling costs as much as several runs, so only an operation that keeps coming back earns it. */
-export const RUNS_BEFORE_COMPILING = 4;
-const MAX_COMPILED = 500;
-const MAX_COMPILED_SELECTIONS = 20_000;
+const MAX_COMPILED_SELECTIONS = 50_000;
+const TIMED_OUT_MS = 1000;
 
 /** An operation that has passed every check, with its variables as they came and as they were coerced. */
 export interface Call {
@@ -20,54 +18,59 @@ export interface Call {
   coerced: Variables;
 }
 
-/** Gives the results of graphql-js, from compiled code where it can. */
+/** Gives the results of graphql-js, from compiled code where it can. Only `stringifyResult` can write them out. */
 export class Executor {
-  readonly #plans = new WeakMap<Operation, { conditions: string[] | undefined; runs: number }>();
-  readonly #compiled = new LRUCache<string, CompiledQuery>({
-    max: MAX_COMPILED,
-    maxSize: MAX_COMPILED_SELECTIONS,
-  });
+  readonly #conditions = new WeakMap<Operation, string[]>();
+  readonly #compiled = new LRUCache<string, Writer>({ maxSize: MAX_COMPILED_SELECTIONS });
 
   constructor(
     private readonly schema: GraphQLSchema,
     private readonly metrics: ServerMetrics,
-  ) {
-    resolveTypesEarly(schema);
-  }
+  ) {}
 
+  /** Rejects only if PostgreSQL does not answer. */
   async execute(call: Call, contextValue: unknown, rootValue?: unknown): Promise<ExecutionResult> {
-    const compiled = this.#compiledFor(call);
-    if (compiled) {
-      const result = await compiled.query(rootValue, contextValue, call.variables);
-      // graphql-jit reports errors in its own way. Only reads are compiled, so graphql-js can run a failed
-      // one again, from the same loaders. In an outage that would only double the wait.
-      if (!result.errors || result.errors.some(({ originalError }) => isOutage(originalError))) {
+    const { operation, variables: variableValues, coerced } = call;
+    const write = this.#compiledFor(call);
+    if (write) {
+      const startedAtMs = performance.now();
+      try {
+        const data = new Written(await Output.of(write, rootValue, contextValue, coerced));
         this.metrics.executions.compiled++;
-        return result;
+        return { data };
+      } catch (error) {
+        // graphql-js runs the read again to report its errors, unless that would mean a second timeout.
+        if (isOutage(error) && performance.now() - startedAtMs > TIMED_OUT_MS) throw error;
       }
     }
     this.metrics.executions.interpreted++;
-    const { operation, variables: variableValues } = call;
     return execute({ schema: this.schema, document: operation.ast, variableValues, contextValue, rootValue });
   }
 
-  #compiledFor({ operation, coerced }: Call): CompiledQuery | undefined {
-    let plan = this.#plans.get(operation);
-    if (!plan)
-      this.#plans.set(operation, (plan = { conditions: findConditions(this.schema, operation), runs: 0 }));
-    if (!plan.conditions) return undefined;
+  #compiledFor({ operation, coerced }: Call): Writer | undefined {
+    // One that failed could not be run again.
+    if (operation.node.operation === OperationTypeNode.MUTATION) return undefined;
+    let conditions = this.#conditions.get(operation);
+    if (!conditions) this.#conditions.set(operation, (conditions = conditionsOf(operation)));
     let key = String(operation.id);
-    for (const name of plan.conditions) {
+    for (const name of conditions) {
       if (typeof coerced[name] !== 'boolean') return undefined;
       key += coerced[name] ? '+' : '-';
     }
-    let compiled = this.#compiled.get(key);
-    if (compiled || plan.runs++ < RUNS_BEFORE_COMPILING) return compiled;
-
-    plan.runs = 0;
-    compiled = compile(this.schema, operation, coerced);
-    if (compiled) this.#compiled.set(key, compiled, { size: operation.selections });
-    else plan.conditions = undefined;
-    return compiled;
+    let write = this.#compiled.get(key);
+    if (!write) {
+      write = compile(this.schema, operation, coerced);
+      this.#compiled.set(key, write, { size: operation.selections });
+    }
+    return write;
   }
+}
+
+/** The variables that directives read. The schema has none but `@skip` and `@include`. */
+function conditionsOf({ ast }: Operation): string[] {
+  const names = new Set<string>();
+  visit(ast, {
+    Directive: (directive) => void visit(directive, { Variable: ({ name }) => void names.add(name.value) }),
+  });
+  return [...names];
 }

@@ -1,5 +1,6 @@
 import { GENERATION_LENGTH } from '../log/read.js';
 import { cursorNumber, openCursor, padded } from '../paging/cursors.js';
+import type { Edge } from '../paging/page.js';
 
 /** A position in the log of one database. */
 export interface Moment {
@@ -26,10 +27,16 @@ export function readLiveCursor(cursor: string): Moment {
   return { id: cursorNumber(id), generation };
 }
 
-/** Makes the cursors of one chain. */
-export function timelineCursors(chainStart: Moment): (entryId: number) => string {
-  const suffix = momentText(chainStart);
-  return (entryId) => `timeline.${padded(entryId)}${suffix}`;
+/** Most clients read only a page's last cursor, so each is spelled out when it is asked for. */
+export class TimelineEdge<Node extends { id: number }> implements Edge<Node> {
+  constructor(
+    readonly node: Node,
+    private readonly chainStart: Moment,
+  ) {}
+
+  get cursor(): string {
+    return `timeline.${padded(this.node.id)}${momentText(this.chainStart)}`;
+  }
 }
 
 export function readTimelineCursor(cursor: string): TimelinePlace {

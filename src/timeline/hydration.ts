@@ -1,5 +1,6 @@
-import { isRepostRow, type Post, type PostRow, type RepostRow } from '../posts/post.js';
+import type { Post } from '../posts/post.js';
 import type { Posts } from '../posts/posts.js';
+import { isRepostRow, type PostRow, type RepostRow } from '../posts/rows.js';
 import type { Wave, Waves } from '../posts/waves.js';
 import { allOf, andThen, type MaybeAsync } from '../runtime/maybe-async.js';
 import type { User } from '../users/user.js';
@@ -12,6 +13,9 @@ export interface Item extends Entry {
 }
 
 const NO_REPOSTS: Wave = new Map();
+
+const ownItem = (subject: Subject | null): Item | null =>
+  subject && { id: subject.post.id, actorId: subject.post.authorId, subject, reposter: null };
 
 /** Turns ids into what the rule judges. The caches batch their misses, so each stage is one query at most. */
 export class Hydration {
@@ -37,12 +41,10 @@ export class Hydration {
   }
 
   #post(row: PostRow): MaybeAsync<Item | null> {
-    const loading = andThen(this.posts.withAuthor(row), (post) => post && this.#subject(post, NO_REPOSTS));
-    return andThen(
-      loading,
-      (subject) => subject && { id: row.id, actorId: row.authorId, subject, reposter: null },
-    );
+    return andThen(andThen(this.posts.withAuthor(row), this.#unreposted), ownItem);
   }
+
+  readonly #unreposted = (post: Post | null) => post && this.#subject(post, NO_REPOSTS);
 
   #repost({ id, userId, postId }: RepostRow): MaybeAsync<Item | null> {
     return andThen(this.users.get(userId), (reposter) =>
@@ -54,11 +56,12 @@ export class Hydration {
   }
 
   #subject(post: Post, wave: Wave): MaybeAsync<Subject> {
-    if (post.replyToAuthorId === null) return { post, wave, isParentAuthorDeleted: false };
-    return andThen(this.users.get(post.replyToAuthorId), (user) => ({
-      post,
-      wave,
-      isParentAuthorDeleted: !user,
-    }));
+    const parentAuthor = post.replyToAuthorId === null ? undefined : this.users.get(post.replyToAuthorId);
+    if (parentAuthor instanceof Promise) return this.#subjectLater(post, wave, parentAuthor);
+    return { post, wave, isParentAuthorDeleted: parentAuthor === null };
+  }
+
+  async #subjectLater(post: Post, wave: Wave, parentAuthor: Promise<User | null>): Promise<Subject> {
+    return { post, wave, isParentAuthorDeleted: !(await parentAuthor) };
   }
 }

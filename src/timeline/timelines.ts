@@ -3,7 +3,7 @@ import { ApiError } from '../errors.js';
 import type { Viewer } from '../graph/viewer.js';
 import type { Head } from '../log/read.js';
 import { pageSize, toPage, type Edge, type Page, type PageRequest } from '../paging/page.js';
-import { liveCursor, readTimelineCursor, timelineCursors } from './cursors.js';
+import { liveCursor, readTimelineCursor, TimelineEdge } from './cursors.js';
 import type { Item } from './hydration.js';
 import type { Span } from './pull.js';
 import { Reading, type ReadingParts } from './reading.js';
@@ -54,8 +54,7 @@ export class Timelines {
     this.#count(reading);
 
     const chainStart = after?.chainStart ?? head;
-    const cursorOf = timelineCursors(chainStart);
-    const edges = found.slice(0, size).map((node) => ({ cursor: cursorOf(node.id), node }));
+    const edges = found.slice(0, size).map((node) => new TimelineEdge(node, chainStart));
     const hasMore = found.length > size;
     const hasAny = (rest: Span) => async () => (await reading.entries(rest, 1)).length > 0;
     const page = isCatchingUp
@@ -80,7 +79,7 @@ export class Timelines {
   /** One entry as the viewer's timeline has it, if it does. */
   async edge(viewer: Viewer, head: Head, entryId: number): Promise<Edge<Item> | null> {
     const [node] = await this.parts.hydration.items([entryId]);
-    return node && isShown(viewer, node) ? { cursor: timelineCursors(head)(entryId), node } : null;
+    return node && isShown(viewer, node) ? new TimelineEdge(node, head) : null;
   }
 
   #count({ tier }: Reading): void {

@@ -1,7 +1,6 @@
 import { execute, graphql, parse } from 'graphql';
 import { expect, test } from 'vitest';
 import { ApiError } from '../../src/errors.js';
-import { RUNS_BEFORE_COMPILING } from '../../src/server/executor.js';
 import { metric } from './clients.js';
 import { SECRET_FAULT } from './toy-api.js';
 import { bearer, startToyServer, TRANSPORTS } from './toy-server.js';
@@ -58,16 +57,6 @@ const COMPILABLE = [
   ['query ($text: String = "x") { say(text: $text) }', {}, { text: null }],
   [`{ say(text: ${JSON.stringify(HOSTILE)}) echo(value: 1e3) null: echo(value: null) class: echo }`],
   ['{ __type(name: "Note") { name inputFields { name type { kind } } } }'],
-];
-
-const OTHERS = [
-  ['{ thing { id forbidden broken notANumber } }'],
-  ['{ me thing { id child { missing } } }'],
-  ['{ me thing { missing missingLater forbidden } }'],
-  ['{ me thing { children { edges { id missingLater } } } }'],
-  ['{ me required { missingLater } }'],
-  ['{ sparse { id later } }'],
-  ['{ thing { children(first: 101) { edges { id } } } }'],
   ['query ($n: Int! = 5) { thing(id: $n) { id } }', {}, { n: 6 }, { n: null }],
   ['{ __proto__: me constructor: thing { __proto__: child { id } toString: id } }'],
   [
@@ -87,6 +76,16 @@ const OTHERS = [
     { n: [{ text: 'a', extra: 1 }] },
     { n: [null] },
   ],
+];
+
+const OTHERS = [
+  ['{ thing { id forbidden broken notANumber } }'],
+  ['{ me thing { id child { missing } } }'],
+  ['{ me thing { missing missingLater forbidden } }'],
+  ['{ me thing { children { edges { id missingLater } } } }'],
+  ['{ me required { missingLater } }'],
+  ['{ sparse { id later } }'],
+  ['{ thing { children(first: 101) { edges { id } } } }'],
   ['mutation { a: append(text: "a") b: append(text: "b") c: append(text: "c") }'],
   ['mutation { a: append(text: "a") refuse b: append(text: "b") }'],
   ['{ thing { id }'],
@@ -118,7 +117,7 @@ function expected({ data, errors }) {
 }
 
 test.each(TRANSPORTS)(
-  'operations give what graphql-js gives, before and after compiling, over %s',
+  'operations give what graphql-js gives, on the first run and on a repeat, over %s',
   async (transport) => {
     const { api, url, client } = await startToyServer();
     const ask = await client(transport, await bearer('ada'));
@@ -131,7 +130,7 @@ test.each(TRANSPORTS)(
         operationName,
         contextValue,
       });
-      for (let run = 0; run < RUNS_BEFORE_COMPILING + 2; run++) {
+      for (let run = 0; run < 2; run++) {
         // As text, so that the order of keys counts and __proto__ is a key like any other.
         expect(JSON.stringify(await ask({ query, variables, operationName })), query).toBe(expected(plain));
       }

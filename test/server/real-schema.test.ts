@@ -1,6 +1,5 @@
 import { getIntrospectionQuery, getNamedType, graphql, isLeafType, isRequiredArgument } from 'graphql';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { RUNS_BEFORE_COMPILING } from '../../src/server/executor.js';
 import { startFreshet } from '../support/freshet.js';
 
 const COMPILED = 'freshet_executions_total{engine="compiled"}';
@@ -59,10 +58,23 @@ test('compiled reads give what graphql-js gives', async () => {
     `{ user(handle: "bob") { ${everything('User', 1)} } }`,
     `{ a: node(id: "${postId}") { ...N } b: node(id: "${bob.id}") { ...N } }
      fragment N on Node { __typename id ... on Post { text viewerLiked } ... on User { handle viewerFollows } }`,
+    getIntrospectionQuery(),
+    // A post remembers its JSON, so each of these follows one that differs from it only a little.
+    ...[
+      'id text',
+      'text id',
+      'id: text text: id',
+      'viewerLiked text id',
+      'text viewerLiked id createdAt',
+      'id author { id }',
+      'id author { id: handle }',
+      'id author { id viewerFollows externalId }',
+      'id author { id } media { url } __typename',
+      `id ${Array.from({ length: 90 }, (_, alias) => `text${alias}: text`).join(' ')}`,
+    ].map((fields) => `{ post(id: "${postId}") { ${fields} } }`),
   ];
   for (const source of queries) {
-    for (let run = 0; run < RUNS_BEFORE_COMPILING; run++) await ada.run(source);
-    for (const person of [ada, cy]) {
+    for (const person of [ada, cy, ada]) {
       // Counters may lag, and so change between the two reads.
       await expect
         .poll(async () => {
@@ -75,6 +87,24 @@ test('compiled reads give what graphql-js gives', async () => {
         .toEqual([1, true]);
     }
   }
+});
+
+test('what a post remembers ends with any change to it, to its counts or to its author', async () => {
+  const [dot] = await freshet.users('dot');
+  const id = await dot.post('First');
+  const read = async () => {
+    const { post } = await cy.run(`{ post(id: "${id}") { text likeCount author { name followerCount } } }`);
+    return [post.text, post.likeCount, post.author.name, post.author.followerCount];
+  };
+  expect(await read()).toEqual(['First', 0, null, 0]);
+  await dot.edit(id, 'Second');
+  expect(await read()).toEqual(['Second', 0, null, 0]);
+  await ada.like(id);
+  expect(await read()).toEqual(['Second', 1, null, 0]);
+  await dot.run('mutation { upsertUser(input: { externalId: "dot", name: "Dot" }) { __typename } }');
+  expect(await read()).toEqual(['Second', 1, 'Dot', 0]);
+  await ada.follow(dot);
+  expect(await read()).toEqual(['Second', 1, 'Dot', 1]);
 });
 
 test("followers share a compiled event, but not the fields that are each one's own", async () => {
@@ -94,7 +124,7 @@ test("followers share a compiled event, but not the fields that are each one's o
     for (let post = 0; post < count; post++) await bob.post('Live');
     await expect.poll(() => streams.map(({ length }) => length)).toEqual(Array(6).fill(expected));
   }
-  await publish(RUNS_BEFORE_COMPILING + 1);
+  await publish(1);
 
   const before = [await freshet.metric(COMPILED), await freshet.metric(INTERPRETED)];
   await publish(1);

@@ -43,7 +43,7 @@ const TYPES = `
 export const SECRET_FAULT = 'relation "passwords" does not exist';
 export const outage = () => Object.assign(new Error('connect ECONNREFUSED'), { code: 'ECONNREFUSED' });
 
-/** A subscription's source, which a test fills by hand. */
+/** A channel without a bound, which a test fills by hand, errors and end included. */
 class Stream {
   queue = [];
   pulled = 0;
@@ -53,15 +53,17 @@ class Stream {
 
   push(item) {
     this.queue.push(item);
-    this.#waiting?.();
+    const taker = this.#waiting;
+    this.#waiting = undefined;
+    if (taker) this.take(taker);
   }
 
-  async next() {
-    while (this.queue.length === 0) await new Promise((resolve) => (this.#waiting = resolve));
+  take(taker) {
+    if (this.queue.length === 0) return void (this.#waiting = taker);
     const value = this.queue.shift();
-    if (value instanceof Error) throw value;
+    if (value instanceof Error) return taker.onEnd(value);
     this.pulled++;
-    return { done: value === undefined, value };
+    return value === undefined ? taker.onEnd() : taker.onMessage(value);
   }
 
   async return() {

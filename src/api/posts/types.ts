@@ -1,4 +1,4 @@
-import { Field, ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
+import { Extensions, Field, ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 import { POST_KINDS, type Media, type PostKind } from '../../posts/input.js';
 import type { Post } from '../../posts/post.js';
 import type { User } from '../../users/user.js';
@@ -25,6 +25,7 @@ export class MediaType implements Media {
 }
 
 /** Resolvers pass a Post that the viewer may see. The fields that need work are in fields.ts. */
+@Extensions({ hasMemo: true })
 @ObjectType('Post', { implements: NodeType, simpleResolvers: true })
 export class PostType implements Partial<Post> {
   @DirectField(() => ID, (post: Post) => toId('post', post.id)) id!: number;

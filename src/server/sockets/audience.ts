@@ -1,5 +1,6 @@
 import { Kind, visit } from 'graphql';
 import type { Caller } from '../../api/index.js';
+import { stringifyResult } from '../compiled/written.js';
 import type { Operation } from '../documents.js';
 import type { Call } from '../executor.js';
 import type { FrontDoor } from '../front-door.js';
@@ -12,10 +13,17 @@ export interface Payload {
   isPersonal: boolean;
 }
 
+export interface Member {
+  readonly caller: Caller | null;
+  /** Must not throw. */
+  send(payload: Payload): void;
+}
+
 /** The subscribers who select the same fields, and so can share one execution of each event. */
 export class Audience {
   members = 0;
-  readonly #firstResults = new WeakMap<object, Payload | Promise<Payload> | 'personal'>();
+  /** While an event's first execution runs, those who wait for it. */
+  readonly #firstResults = new WeakMap<object, Payload | 'personal' | Member[]>();
 
   constructor(
     readonly key: string,
@@ -25,31 +33,41 @@ export class Audience {
 
   /**
    * The first to ask executes the event. If no resolver looked at who that was, the result is everyone's.
-   * Otherwise it is theirs alone, and the others execute for themselves, side by side. Never rejects.
+   * Otherwise it is theirs alone, and the others execute for themselves, side by side.
    */
-  payloadFor(event: object, caller: Caller | null): Payload | Promise<Payload> {
+  serve(event: object, member: Member): void {
     const first = this.#firstResults.get(event);
-    if (first === 'personal') return this.#execute(event, caller);
-    if (first instanceof Promise) {
-      return first.then((payload) => (payload.isPersonal ? this.#execute(event, caller) : payload));
-    }
-    if (first) return first;
-
-    const executing = this.#execute(event, caller).then((payload) => {
-      if (payload.json === undefined) this.#firstResults.delete(event);
-      else this.#firstResults.set(event, payload.isPersonal ? 'personal' : payload);
-      return payload;
-    });
-    this.#firstResults.set(event, executing);
-    return executing;
+    if (first === undefined) void this.#serveFirst(event, member);
+    else if (first === 'personal') void this.#serveAlone(event, member);
+    else if (Array.isArray(first)) first.push(member);
+    else member.send(first);
   }
 
+  async #serveFirst(event: object, member: Member): Promise<void> {
+    const waiting: Member[] = [];
+    this.#firstResults.set(event, waiting);
+    const payload = await this.#execute(event, member.caller);
+    if (payload.json === undefined) this.#firstResults.delete(event);
+    else this.#firstResults.set(event, payload.isPersonal ? 'personal' : payload);
+
+    member.send(payload);
+    for (const other of waiting) {
+      if (payload.isPersonal) void this.#serveAlone(event, other);
+      else other.send(payload);
+    }
+  }
+
+  async #serveAlone(event: object, member: Member): Promise<void> {
+    member.send(await this.#execute(event, member.caller));
+  }
+
+  /** Never rejects. */
   async #execute(event: object, caller: Caller | null): Promise<Payload> {
     const { api, executor, masker } = this.door;
     try {
       const context = api.eventContext(caller);
       const result = masker.result(await executor.execute(this.call, context, event));
-      const json = result.errors?.some(isServerFault) ? undefined : toBytes(JSON.stringify(result));
+      const json = result.errors?.some(isServerFault) ? undefined : toBytes(stringifyResult(result));
       return { json, isPersonal: context.dependsOnViewer };
     } catch (error) {
       masker.refusal(error);

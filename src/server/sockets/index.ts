@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
-import type { ExecutionArgs, ExecutionResult } from 'graphql';
+import type { ExecutionArgs } from 'graphql';
 import { CloseCode, handleProtocols, makeServer } from 'graphql-ws';
 import { WebSocketServer, type WebSocket } from 'ws';
 import type { FrontDoor } from '../front-door.js';
@@ -9,7 +9,7 @@ import { LIMITS } from '../limits.js';
 import { routeOf, type Route } from '../visitor.js';
 import { Audiences } from './audience.js';
 import { Connection, type Host } from './connection.js';
-import { answer } from './operations.js';
+import { answer, type Answer } from './operations.js';
 import { Flusher, toBytes } from './outbox.js';
 
 const SIGN_IN_TIMEOUT_MS = 10_000;
@@ -47,8 +47,6 @@ export function registerSockets(
     onSubscribe: ({ extra }, id, payload) => answer(extra, id, payload),
     execute: outcomeOf,
     subscribe: outcomeOf,
-    // The result is already masked and formatted.
-    onNext: (_context, _id, _payload, _args, result) => result,
   });
 
   function open(socket: WebSocket, stream: Duplex, route: Route): void {
@@ -97,8 +95,8 @@ function allowsOrigin(allowed: string[], { headers: { origin, host } }: Incoming
   return URL.canParse(origin) && new URL(origin).host === host;
 }
 
-function outcomeOf({ rootValue }: ExecutionArgs): ExecutionResult {
-  return rootValue as ExecutionResult;
+function outcomeOf({ rootValue }: ExecutionArgs): Answer['rootValue'] {
+  return rootValue as Answer['rootValue'];
 }
 
 function ignore(): void {}

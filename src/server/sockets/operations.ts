@@ -6,16 +6,19 @@ import {
 } from 'graphql';
 import type { SubscribePayload } from 'graphql-ws';
 import { ApiError } from '../../errors.js';
+import type { Channel } from '../../live/channel.js';
+import { stringifyResult } from '../compiled/written.js';
 import type { Call } from '../executor.js';
 import { LIMITS } from '../limits.js';
 import { Refusal } from '../refusal.js';
 import { TRY_AGAIN_LATER } from './close-codes.js';
 import type { Connection } from './connection.js';
-import { Subscription } from './subscription.js';
+import { toBytes } from './outbox.js';
+import { nextMessage, Subscription } from './subscription.js';
 
 /** The arguments that graphql-ws wants before it executes, with the outcome already in them. */
 export interface Answer extends ExecutionArgs {
-  rootValue: FormattedExecutionResult | Subscription;
+  rootValue: AsyncIterable<never>;
 }
 
 /** Takes a socket's operation through the front door. */
@@ -63,11 +66,20 @@ export async function answer(
       document: document.ast,
       operationName,
       contextValue: null,
-      rootValue: outcome,
+      rootValue: outcome instanceof Subscription ? outcome : sending(connection, id, outcome),
     };
   } finally {
     connection.endOperation(id, attempt);
   }
+}
+
+/** graphql-ws would serialise a result itself. It gets a stream that sends the result and yields nothing. */
+function sending({ outbox }: Connection, id: string, result: FormattedExecutionResult): AsyncIterable<never> {
+  const next = () => {
+    outbox.send(nextMessage(id)(toBytes(stringifyResult(result))));
+    return Promise.resolve({ done: true, value: undefined } as const);
+  };
+  return { [Symbol.asyncIterator]: () => ({ next }) };
 }
 
 async function openSubscription(connection: Connection, id: string, call: Call) {
@@ -80,7 +92,9 @@ async function openSubscription(connection: Connection, id: string, call: Call) 
     contextValue: await door.api.openContext(connection.visitor.caller),
   });
   if (!(Symbol.asyncIterator in source)) return door.masker.result(source);
-  const subscription = new Subscription(id, source[Symbol.asyncIterator](), audiences.join(call), connection);
+  // Every subscription of the API gives a channel.
+  const events = source[Symbol.asyncIterator]() as Channel<object>;
+  const subscription = new Subscription(id, events, audiences.join(call), connection);
   connection.remember(subscription);
   // Others may have started meanwhile.
   if (connection.subscriptions.size <= LIMITS.subscriptionsPerSocket) return subscription;

@@ -1,28 +1,40 @@
-import { SlowConsumerError } from '../../live/channel.js';
+import type { Caller } from '../../api/index.js';
+import { SlowConsumerError, type Channel, type Taker } from '../../live/channel.js';
 import { isServerFault } from '../masking.js';
-import type { Audience, Payload } from './audience.js';
+import type { Audience, Member, Payload } from './audience.js';
 import { TOO_SLOW, TRY_AGAIN_LATER } from './close-codes.js';
 import type { Connection } from './connection.js';
 import { toBytes, type Bytes } from './outbox.js';
 
 const DONE = { done: true, value: undefined } as const;
 
+/** Makes the protocol's `next` messages for one operation. */
+export function nextMessage(id: string): (payload: Bytes) => Bytes {
+  const start = toBytes(`{"id":${JSON.stringify(id)},"type":"next","payload":`);
+  return (payload) => `${start}${payload}}` as Bytes;
+}
+
 /**
  * Moves events to a socket one at a time, and only while the socket has room. graphql-ws sees a stream that
  * yields nothing: it starts and ends the subscription, but would serialise each message for each subscriber.
  */
-export class Subscription implements AsyncIterableIterator<never> {
-  readonly #messageStart: Bytes;
+export class Subscription implements AsyncIterableIterator<never>, Taker<object>, Member {
+  readonly #messageOf: (payload: Bytes) => Bytes;
   #end: ((outcome: typeof DONE | Promise<never>) => void) | undefined;
   #isStopped = false;
+  #pulls = 0;
 
   constructor(
     id: string,
-    private readonly events: AsyncIterator<unknown>,
+    private readonly events: Channel<object>,
     readonly audience: Audience,
     private readonly connection: Connection,
   ) {
-    this.#messageStart = toBytes(`{"id":${JSON.stringify(id)},"type":"next","payload":`);
+    this.#messageOf = nextMessage(id);
+  }
+
+  get caller(): Caller | null {
+    return this.connection.visitor.caller;
   }
 
   [Symbol.asyncIterator](): this {
@@ -49,40 +61,41 @@ export class Subscription implements AsyncIterableIterator<never> {
     if (this.#isStopped) return;
     this.#isStopped = true;
     this.connection.forget(this);
-    this.events.return?.().catch((error: unknown) => this.connection.host.door.masker.refusal(error));
+    void this.events.return();
   }
 
-  readonly #pull = (): void => {
-    if (this.#isStopped) return;
-    const { outbox } = this.connection;
-    if (outbox.isFull) outbox.whenRoom(this.#pull);
-    else this.events.next().then(this.#execute).catch(this.#fail);
-  };
+  onMessage(event: object): void {
+    if (!this.#isStopped) this.audience.serve(event, this);
+  }
 
-  readonly #execute = (step: IteratorResult<unknown>): Promise<unknown> | void => {
-    if (this.#isStopped) return;
-    if (step.done) return this.return();
-    const payload = this.audience.payloadFor(step.value as object, this.connection.visitor.caller);
-    return payload instanceof Promise ? payload.then(this.#send) : this.#send(payload);
-  };
-
-  readonly #send = ({ json, isPersonal }: Payload): void => {
+  send({ json, isPersonal }: Payload): void {
     if (this.#isStopped) return;
     if (json === undefined) return this.connection.close(TRY_AGAIN_LATER, 'An event could not be read');
-    this.connection.outbox.send(`${this.#messageStart}${json}}` as Bytes);
+    this.connection.outbox.send(this.#messageOf(json));
     const { liveMessages } = this.connection.host.door.metrics;
     if (isPersonal) liveMessages.personal++;
     else liveMessages.shared++;
     this.#pull();
-  };
+  }
 
-  readonly #fail = (error: unknown): void => {
+  onEnd(error?: unknown): void {
     if (this.#isStopped) return;
+    if (!error) return void this.return();
     if (error instanceof SlowConsumerError) return this.connection.close(TRY_AGAIN_LATER, TOO_SLOW);
     const [masked] = this.connection.host.door.masker.refusal(error).errors;
     if (!masked || isServerFault(masked))
       return this.connection.close(TRY_AGAIN_LATER, 'Events cannot be read');
     this.stop();
     this.#end?.(Promise.reject(masked));
-  };
+  }
+
+  /** A queued event whose payload is known is sent at once, and asks for the next. The loop spares the stack. */
+  #pull(): void {
+    if (this.#pulls++ > 0) return;
+    const { outbox } = this.connection;
+    for (; this.#pulls > 0 && !this.#isStopped; this.#pulls--) {
+      if (outbox.isFull) outbox.whenRoom(() => this.#pull());
+      else this.events.take(this);
+    }
+  }
 }

@@ -1,0 +1,45 @@
+import type { Memo } from '../../runtime/memo.js';
+import type { Writer } from './output.js';
+
+/** Aliases could otherwise make a cached object many times as large as its cache believes. */
+const MAX_MEMO_LENGTH = 1500;
+
+/** A part of a selection. */
+export interface Plan {
+  write: Writer;
+  /** Set if its JSON depends on nothing but the value, and equal for plans that write the same. */
+  key: string | undefined;
+}
+
+/**
+ * Makes an object's fields remember their JSON on the object, so that a post on a thousand pages is written
+ * once. There is room for one text: it goes to the longest stretch of fields that no viewer or argument affects.
+ */
+export function withMemo(fields: Plan[]): Writer[] {
+  let best = { start: 0, end: 0, key: '' };
+  let stretch = best;
+  for (const [index, { key }] of fields.entries()) {
+    const end = index + 1;
+    stretch = key === undefined ? { start: end, end, key: '' } : { ...stretch, end, key: stretch.key + key };
+    if (stretch.key.length > best.key.length) best = stretch;
+  }
+  const writers = fields.map(({ write }) => write);
+  const { start, end, key } = best;
+  return key ? writers.toSpliced(start, end - start, remembering(key, writers.slice(start, end))) : writers;
+}
+
+function remembering(key: string, writers: Writer[]): Writer {
+  return (value, output) => {
+    const memo = value as Memo;
+    if (memo.memoKey === key) {
+      output.text += memo.memoText;
+      return;
+    }
+    const part = output.part();
+    for (const write of writers) write(value, part);
+    if (part.hasGaps || part.text.length > MAX_MEMO_LENGTH) return;
+    memo.memoKey = key;
+    // V8 keeps joined strings as a tree of their pieces. This makes one flat string of them.
+    memo.memoText = part.text = Buffer.from(part.text).toString();
+  };
+}

@@ -1,0 +1,13 @@
+import type { FormattedExecutionResult } from 'graphql';
+
+/** A result's data, already as JSON. */
+export class Written {
+  [field: string]: unknown;
+
+  constructor(readonly json: string) {}
+}
+
+/** Takes the place of `JSON.stringify` for any result that has been executed. */
+export function stringifyResult(result: FormattedExecutionResult): string {
+  return result.data instanceof Written ? `{"data":${result.data.json}}` : JSON.stringify(result);
+}
