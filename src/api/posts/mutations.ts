@@ -19,14 +19,15 @@ class EntryPayload {
     nullable: true,
     description: "The new item in the caller's own timeline, unless the timeline rule hides it.",
   })
-  timelineEdge!: Edge<Item> | null;
+  timelineEdge!: () => Promise<Edge<Item> | null>;
 }
 
 @ObjectType()
 class UndoRepostPayload {
   @Field(() => PostType, { nullable: true }) post!: Post | null;
-  @Field(() => ID, { nullable: true, description: 'Null if there was no repost to undo.' }) removedItemId!:
-    string | null;
+
+  @Field(() => ID, { nullable: true, description: 'Null if there was no repost to undo.' })
+  removedItemId!: string | null;
 }
 
 @Resolver()
@@ -89,11 +90,10 @@ export class PostMutations {
 
 async function entryPayload(context: Context, postId: number, entryId: number): Promise<EntryPayload> {
   const { posts, timelines } = context.services;
-  const [post, timelineEdge] = await Promise.all([
-    posts.get(postId),
-    context.requireViewer().then((viewer) => timelines.edge(viewer, context.head, entryId)),
-  ]);
+  const post = await posts.get(postId);
   if (!post) throw refusalError('no_post');
+  // It needs the author's follows, so it waits until it is asked for.
+  const timelineEdge = async () => timelines.edge(await context.viewer(), context.head, entryId);
   return { post, timelineEdge };
 }
 
