@@ -53,8 +53,9 @@ try {
 }
 
 async function measure(scenarios: ReturnType<typeof selectScenarios>): Promise<void> {
-  if (!existsSync('/proc/self/schedstat'))
+  if (!existsSync('/proc/self/schedstat')) {
     throw new Error('The benchmark needs Linux: it reads CPU time from /proc.');
+  }
   const size = SIZES[sizeName];
   const graph = options.graph ? await readGraph(options.graph, options.credit) : generateGraph(size.users);
   if (!existsSync(join(BENCH, 'node_modules/.package-lock.json'))) {

@@ -50,8 +50,9 @@ export const hostData = z.unknown().superRefine((value, context) => {
 
 function problemIn(value: unknown, depth: number): string | undefined {
   if (typeof value === 'string') return UNSTORABLE.test(value) ? UNSTORABLE_MESSAGE : undefined;
-  if (typeof value === 'number')
+  if (typeof value === 'number') {
     return Number.isFinite(value) ? undefined : 'must not hold an infinite number';
+  }
   if (typeof value !== 'object' || value === null) return undefined;
   if (depth === MAX_DATA_DEPTH) return `must not nest deeper than ${MAX_DATA_DEPTH} levels`;
   for (const [key, member] of Object.entries(value)) {

@@ -54,8 +54,9 @@ await app.register(mercurius, {
   jit: 1,
   async context({ headers: { authorization } }) {
     let identity = verified.get(authorization);
-    if (!identity || identity.expiresAtMs <= Date.now())
+    if (!identity || identity.expiresAtMs <= Date.now()) {
       verified.set(authorization, (identity = await verify(authorization)));
+    }
     return { userId: identity.userId };
   },
   resolvers: {

@@ -45,8 +45,9 @@ export async function readGraph(file: string, credit = CREDITS[basename(file)]):
   const idOf = (name: string) => ids.get(name) ?? ids.set(name, ids.size + 1).size;
   const pairs = new Pairs();
   for (const [follower, followee] of rows) {
-    if (!follower || !followee)
+    if (!follower || !followee) {
       throw new Error(`${file} needs two ids on each line, but one has "${follower}".`);
+    }
     pairs.add(idOf(follower), idOf(followee));
   }
   if (pairs.list.length === 0) throw new Error(`${file} has no follows.`);

@@ -39,8 +39,9 @@ export async function flood(port: number, next: Requests, durationMs = Infinity)
   try {
     await Promise.all(
       connections.map(async (connection) => {
-        for (let request; performance.now() < endsAtMs && (request = next()); answered++)
+        for (let request; performance.now() < endsAtMs && (request = next()); answered++) {
           await connection.send(request);
+        }
       }),
     );
     return answered;

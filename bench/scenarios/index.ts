@@ -40,7 +40,8 @@ export function selectScenarios(only: string[] | undefined): Scenario[] {
   const namesOf = ({ name, keys }: Scenario): string[] => [name, ...keys];
   const known = SCENARIOS.flatMap(namesOf);
   const unknown = only.find((name) => !known.includes(name));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw new Error(`--only does not know "${unknown}". It takes: ${known.join(', ')}.`);
+  }
   return SCENARIOS.filter((scenario) => namesOf(scenario).some((name) => only.includes(name)));
 }

@@ -51,8 +51,9 @@ export class Context {
   }
 
   requireAdmin(): void {
-    if (!this.requireCaller().isAdmin)
+    if (!this.requireCaller().isAdmin) {
       throw new ApiError('FORBIDDEN', 'This needs a token with the scope freshet:admin.');
+    }
   }
 
   async requireUser(): Promise<User> {

@@ -19,8 +19,9 @@ export function describeFailure(error: unknown): string {
   if (REFUSAL_CODE.test(code) || /^SASL: |SSL|certificate/.test(message)) {
     return `PostgreSQL${location()} refused: ${message}. Check DATABASE_URL.`;
   }
-  if (CLASH_CODE.test(code))
+  if (CLASH_CODE.test(code)) {
     return `Cannot migrate: ${message}. Point DATABASE_URL at a database of Freshet's own.`;
+  }
   if (isOutage(error) || message === 'timeout expired') {
     return `Cannot reach PostgreSQL${location()} (${message || code}). Check that it runs, and DATABASE_URL.`;
   }

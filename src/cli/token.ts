@@ -37,8 +37,9 @@ export function tokenCommand(): Command {
 async function fallbackSecret(): Promise<string> {
   const dataDir = dataDirOf(process.env);
   if (process.env.DATABASE_URL) {
-    if (!hasDevSecret(dataDir))
+    if (!hasDevSecret(dataDir)) {
       throw new UsageError('Set FRESHET_JWT_SECRET to the secret that the server uses.');
+    }
     console.error('FRESHET_JWT_SECRET is not set, so only `freshet dev` will accept this token.');
   } else if (!hasDevSecret(dataDir)) {
     console.error(

@@ -59,8 +59,9 @@ export class Graph {
   }
 
   async change(op: RelationChange, actorId: number, userId: number): Promise<void> {
-    if (actorId === userId)
+    if (actorId === userId) {
       throw new ApiError('BAD_USER_INPUT', `${op} takes another user's id, not your own.`);
+    }
     await this.log.append({ op, actorId, userId });
   }
 

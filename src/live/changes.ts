@@ -181,8 +181,9 @@ function toChange(effect: Effect, before: Moment, at: Moment): Change {
     // One event never both adds and removes the same entry.
     const key = note.type === 'ItemAdded' ? note.entry.id : note.type === 'ItemRemoved' ? note.entryId : 0;
     let message = shared.get(key);
-    if (!message)
+    if (!message) {
       shared.set(key, (message = { ...bodyOf(note, at), cursor: liveCursor(isLast ? at : before) }));
+    }
     return message;
   };
   return {

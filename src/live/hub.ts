@@ -120,10 +120,11 @@ export class Hub {
       } catch (err) {
         if (attempt === 1) this.parts.logger.warn({ err }, 'live events are held up; retrying');
         if (attempt < MAX_ATTEMPTS) await sleep(RETRY_MS, undefined, { ref: false });
-        else
+        else {
           this.#dropEveryone(
             new ApiError('UNAVAILABLE', 'Live events are held up. Resume from your last cursor.'),
           );
+        }
       }
     }
   }

@@ -38,8 +38,9 @@ export class Partitions {
     const [clock] = await this.postgres.query(READ_CLOCK);
     if (!clock) return;
     const nowId = Math.max(clock.lastId, clock.clockMs * IDS_PER_MS);
-    for (let day = 0; day <= DAYS_AHEAD; day++)
+    for (let day = 0; day <= DAYS_AHEAD; day++) {
       await this.postgres.query(ENSURE, [nowId + day * IDS_PER_DAY]);
+    }
 
     // The head's own partition stays, however old: with the clock set back, the next id belongs there.
     const keepFromId = startOfDay(Math.min(nowId - this.retentionDays * IDS_PER_DAY, clock.lastId));

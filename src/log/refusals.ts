@@ -1,5 +1,7 @@
 import { ApiError, type ErrorCode } from '../errors.js';
 
+export const EMPTY_POST = 'A post needs text or media';
+
 /** The reasons for which the migrations' functions refuse a write. */
 const REFUSALS = {
   no_actor: ['UNAUTHENTICATED', "The token's subject has no user. Create one with upsertUser."],
@@ -19,7 +21,7 @@ const REFUSALS = {
   key_reused: ['CONFLICT', 'This idempotencyKey was already used with other input.'],
   external_id_taken: ['CONFLICT', 'You have already used this externalId for a post.'],
   handle_needed: ['BAD_USER_INPUT', 'A new user needs a handle.'],
-  empty_post: ['BAD_USER_INPUT', 'A post needs text or media.'],
+  empty_post: ['BAD_USER_INPUT', `${EMPTY_POST}.`],
 } as const satisfies Record<string, [ErrorCode, string]>;
 
 export type Refusal = keyof typeof REFUSALS;

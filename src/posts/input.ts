@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { callerKey, hostData, text, webUrl } from '../input.js';
+import { EMPTY_POST } from '../log/refusals.js';
 
 const MAX_TEXT_LENGTH = 10_000;
 const MAX_MEDIA = 20;
@@ -21,8 +22,6 @@ const media = z.object({
 export type Media = z.output<typeof media>;
 
 const mediaList = z.array(media).max(MAX_MEDIA, `must not have more than ${MAX_MEDIA} items`);
-
-export const EMPTY_POST = 'A post needs text or media';
 
 export const newPost = z
   .object({

@@ -99,8 +99,9 @@ export class Rankings {
       const [latest] = await this.postgres.query(LATEST, [kind]);
       const last = latest && latest.ageMs < RENEW_MS && (await this.#load(latest.id, kind));
       // An age below zero means that the clock was set back, and says nothing.
-      if (last && latest.ageMs >= 0 && latest.ageMs < staleMsOf(last))
+      if (last && latest.ageMs >= 0 && latest.ageMs < staleMsOf(last)) {
         return this.#adopt(kind, last, latest.ageMs);
+      }
 
       const { mark, members } = await this.pools.get(kind, 'TOP').latest();
       const { lineup } = members;

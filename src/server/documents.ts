@@ -119,8 +119,9 @@ function checkSize(text: string): Source {
   const source = new Source(text);
   const lexer = new Lexer(source);
   for (let tokens = 1, nesting = 0; lexer.advance().kind !== TokenKind.EOF; tokens++) {
-    if (tokens > LIMITS.documentTokens)
+    if (tokens > LIMITS.documentTokens) {
       throw tooComplex(`The document has over ${LIMITS.documentTokens} tokens.`);
+    }
     nesting += Number(OPENING.has(lexer.token.kind)) - Number(CLOSING.has(lexer.token.kind));
     if (nesting > LIMITS.nesting) throw tooComplex(`Brackets nest deeper than ${LIMITS.nesting} levels.`);
   }

@@ -129,8 +129,9 @@ export class ShapeMeter {
 
   #addMergeWork(work: number): void {
     this.#mergeWork += work;
-    if (this.#mergeWork > LIMITS.mergeWork)
+    if (this.#mergeWork > LIMITS.mergeWork) {
       throw tooComplex('The document repeats a field or a fragment too often.');
+    }
   }
 }
 

@@ -111,8 +111,9 @@ function remoteKeySet(url: string, logger: Logger): JWTVerifyGetKey {
       isFailing = false;
       return key;
     } catch (err) {
-      if (err instanceof errors.JWKSNoMatchingKey || err instanceof errors.JWKSMultipleMatchingKeys)
+      if (err instanceof errors.JWKSNoMatchingKey || err instanceof errors.JWKSMultipleMatchingKeys) {
         throw err;
+      }
       if (!isFailing) logger.warn({ err }, 'the key set cannot be read');
       isFailing = true;
       throw new ApiError('UNAVAILABLE', "The identity provider's keys cannot be read now. Try again.");

@@ -8,10 +8,11 @@ export interface Visitor {
   name: string;
 }
 
+const PRIVATE_IPV4 = ['127.0.0.0/8', '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'];
+const PRIVATE_IPV6 = ['::1/128', 'fc00::/7'];
+
 const PRIVATE_NETWORKS = new BlockList();
-for (const network of '127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 ::1/128 fc00::/7'.split(
-  ' ',
-)) {
+for (const network of [...PRIVATE_IPV4, ...PRIVATE_IPV6]) {
   const [address = '', bits] = network.split('/');
   PRIVATE_NETWORKS.addSubnet(address, Number(bits), familyOf(address));
 }

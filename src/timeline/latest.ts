@@ -42,8 +42,9 @@ export class LatestEntries {
     let index = -1;
     let block: Block | undefined;
     return actorIds.map((actorId) => {
-      if (index !== blockOf(actorId))
+      if (index !== blockOf(actorId)) {
         block = this.#blocks.get((index = blockOf(actorId))) ?? this.#open(index);
+      }
       return block?.isLoaded ? (block.entryIds[actorId % BLOCK_SIZE] as number) : Infinity;
     });
   }

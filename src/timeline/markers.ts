@@ -61,11 +61,12 @@ export class Markers {
       if (!account?.exists) throw refusalError('no_actor');
       return tx.query(ADVANCE, [userId, device, entryId, cursor]);
     });
-    if (!stored)
+    if (!stored) {
       throw new ApiError(
         'BAD_USER_INPUT',
         `A user may have read markers for ${MAX_DEVICES} devices at most.`,
       );
+    }
     return { userId, device, ...stored };
   }
 }

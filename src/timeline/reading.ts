@@ -67,8 +67,9 @@ export class Reading {
         ? { candidates: ids.slice(start, Math.min(end, start + count)), isLast }
         : this.#pull(span, count);
     }
-    if (isCovered || end > start)
+    if (isCovered || end > start) {
       return { candidates: ids.slice(Math.max(start, end - count), end).reverse(), isLast };
+    }
     return this.#pullBelow(this.#run, span, count);
   }
 

@@ -18,7 +18,7 @@ export interface TimelinePage extends Page<Item> {
   liveCursor: string;
 }
 
-const MAX_UNREAD = 1000;
+export const MAX_UNREAD = 1000;
 
 /** Home timelines. */
 export class Timelines {

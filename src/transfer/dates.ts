@@ -96,8 +96,9 @@ function fromNumber(value: number, zone: Zone): number | undefined {
 function parseDay(text: string, order: DateOrder | undefined): number | undefined {
   let match;
   // "2024111" could be January or November.
-  if ((match = YEAR_FIRST.exec(text)) && (match[2] || text.length === 8))
+  if ((match = YEAR_FIRST.exec(text)) && (match[2] || text.length === 8)) {
     return day(match[1], match[3], match[4]);
+  }
   if ((match = DAY_THEN_MONTH.exec(text))) return day(match[3], monthNumber(match[2]), match[1]);
   if ((match = MONTH_THEN_DAY.exec(text))) return day(match[3], monthNumber(match[1]), match[2]);
   if (!(match = YEAR_UNCLEAR.exec(text))) return undefined;

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { webUrl } from '../input.js';
+import { EMPTY_POST } from '../log/refusals.js';
 import { type Postgres, statement } from '../postgres/postgres.js';
-import { EMPTY_POST, newPost, POST_KINDS, type PostKind } from '../posts/input.js';
+import { newPost, POST_KINDS, type PostKind } from '../posts/input.js';
 import { mentionedKeys } from '../users/handles.js';
 import { DateOrderSurvey } from './date-order.js';
 import { DATE_ORDERS, type DateOrder, namedZone, parseDate, type Zone } from './dates.js';

@@ -14,8 +14,9 @@ export function launchChromium(): Promise<Browser> {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const onPath = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   const executablePath = process.env.TEST_CHROMIUM ?? onPath;
-  if (!executablePath)
+  if (!executablePath) {
     throw new Error('Install Chromium, or set TEST_CHROMIUM to the path of a Chromium or Chrome.');
+  }
   // No name resolves, which also stops the browser's own background requests.
   return chromium.launch({
     executablePath,

@@ -15,8 +15,9 @@ test('the Apollo Client example pages, persists its queries and gets events', as
   const freshet = await freshetForTest(undefined, {
     extend: (http) =>
       void http.addHook('onResponse', async ({ method, url }, reply) => {
-        if (method === 'GET' && url.includes('sha256Hash') && !url.includes('query='))
+        if (method === 'GET' && url.includes('sha256Hash') && !url.includes('query=')) {
           hashesAlone.push(reply.statusCode);
+        }
       }),
   });
   const ann = await freshet.user('ann');

@@ -182,8 +182,9 @@ test("each subscriber gets what graphql-js gives for them, and never another vie
     const socket = await server.open(
       caller ? await bearer(caller.subject, { isAdmin: caller.isAdmin }) : undefined,
     );
-    for (const variables of FLAGS)
+    for (const variables of FLAGS) {
       subscribers.push({ caller, socket, variables, id: socket.start({ query, variables }) });
+    }
   }
   await expect.poll(() => api.streams.size).toBe(subscribers.length);
 

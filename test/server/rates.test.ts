@@ -63,8 +63,9 @@ test('a costly read counts as several', async () => {
 test('documents that fail are limited too, by their length', async () => {
   const ask = await (await startToyServer({ rateLimit: { reads: 1, writes: 1 } })).client('socket');
   const codes = [];
-  for (const length of [99_000, 50_000, 2000, 1])
+  for (const length of [99_000, 50_000, 2000, 1]) {
     codes.push(codeOf(await ask({ query: '{'.padEnd(length) })));
+  }
   expect(codes).toEqual([
     'GRAPHQL_PARSE_FAILED',
     'GRAPHQL_PARSE_FAILED',

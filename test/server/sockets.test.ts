@@ -61,8 +61,9 @@ test('a bad operation fails alone, and the socket goes on', async () => {
 
 test('a breach of the protocol closes the socket, whatever text it carries', async () => {
   const { server, socket } = await subscribe('id');
-  for (const id of ['🌊'.repeat(100), '🌊'.repeat(100)])
+  for (const id of ['🌊'.repeat(100), '🌊'.repeat(100)]) {
     socket.start({ query: 'subscription { things { id } }' }, id);
+  }
   expect(await socket.closed).toMatchObject({ code: 4409 });
   expect(server.api.streams.size).toBe(0);
 

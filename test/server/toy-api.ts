@@ -137,8 +137,9 @@ export function createToyApi() {
 
   const schema = buildSchema(TYPES);
   for (const [type, fields] of Object.entries(resolvers)) {
-    for (const [name, resolve] of Object.entries(fields))
+    for (const [name, resolve] of Object.entries(fields)) {
       schema.getType(type).getFields()[name].resolve = resolve;
+    }
   }
   const { serialize, parseValue, parseLiteral } = GraphQLJSON;
   Object.assign(schema.getType('JSON'), { serialize, parseValue, parseLiteral });

@@ -50,8 +50,9 @@ test.each(SETUPS.map((setup, index) => [setup, SEED + index]))(
           await screen.connect();
           await expect.poll(screen.labels, { message: `step ${index}` }).toEqual(model.labels(screen.name));
         }
-        for (const screen of screens.filter(isAlive).filter((_, place) => place % 3 === index % 3))
+        for (const screen of screens.filter(isAlive).filter((_, place) => place % 3 === index % 3)) {
           await screen.disconnect();
+        }
       }
     }
 

@@ -13,6 +13,7 @@ import {
 } from 'type-graphql';
 import { pageSize } from '../../paging/page.js';
 import type { Marker } from '../../timeline/markers.js';
+import { MAX_UNREAD } from '../../timeline/timelines.js';
 import type { Context } from '../context.js';
 import { toId } from '../ids.js';
 import { TimelineConnection } from './types.js';
@@ -61,7 +62,7 @@ export class MarkerResolver {
   }
 
   @FieldResolver(() => Int, {
-    description: "Items newer than the marker, other than the viewer's own. It stops at 1000.",
+    description: `Items newer than the marker, other than the viewer's own. It stops at ${MAX_UNREAD}.`,
   })
   async unreadCount(@Root() marker: Marker, @Ctx() context: Context) {
     return context.services.timelines.unreadCount(

@@ -46,8 +46,9 @@ export class UserMutations {
         "externalId must be the token's subject, unless the token is an admin's.",
       );
     }
-    if (!isAdmin && input.adminData !== undefined)
+    if (!isAdmin && input.adminData !== undefined) {
       throw new ApiError('FORBIDDEN', 'Only an admin may write adminData.');
+    }
     const id = await context.commit(upsertUser(context.services.log, input, isAdmin));
     return { user: await existingUser(context, id) };
   }
@@ -58,8 +59,9 @@ export class UserMutations {
   async deleteUser(@Arg('id', () => ID) id: string, @Ctx() context: Context): Promise<DeletePayload> {
     const { subject, isAdmin } = context.requireCaller();
     const user = await existingUser(context, readUserId(id, 'id'));
-    if (!isAdmin && user.externalId !== subject)
+    if (!isAdmin && user.externalId !== subject) {
       throw new ApiError('FORBIDDEN', 'Only an admin may delete another user.');
+    }
     await context.commit(deleteUser(context.services.log, user.id));
     return { deletedId: id };
   }

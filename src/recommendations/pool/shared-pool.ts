@@ -60,15 +60,16 @@ export class SharedPool {
 
   /** Brings the sorted set up to date, or builds it again if it is lost. False if it is not this node's turn. */
   async follow(): Promise<boolean> {
-    if (!(await this.redis.attempt((client) => client.set(this.#turnKey, 1, 'PX', TURN_MS, 'NX'))))
+    if (!(await this.redis.attempt((client) => client.set(this.#turnKey, 1, 'PX', TURN_MS, 'NX')))) {
       return false;
+    }
     const heading = await this.#set.heading();
     const isUsable = heading && !isDepleted(heading.count, this.candidates.size, heading.isCut);
     const delta = isUsable && (await this.candidates.since(heading.mark));
     if (!delta) await this.rebuild();
-    else if (delta.erasedIds.length > 0 || delta.changes.length > MAX_APPLIED)
+    else if (delta.erasedIds.length > 0 || delta.changes.length > MAX_APPLIED) {
       await this.#rewrite(heading, delta);
-    else await this.#set.apply(heading, delta.mark, delta.changes);
+    } else await this.#set.apply(heading, delta.mark, delta.changes);
     return this.redis.isUp;
   }
 

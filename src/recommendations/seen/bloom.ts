@@ -39,8 +39,9 @@ export class BloomFilter {
   add(ids: readonly number[], sequence: number): void {
     const { bytes } = this;
     for (const id of ids) {
-      for (const bit of this.bitsOf(id))
+      for (const bit of this.bitsOf(id)) {
         bytes[bit >>> 3] = (bytes[bit >>> 3] as number) | (0x80 >>> (bit & 7));
+      }
     }
     bytes.writeUInt32BE(Math.max(sequence, this.sequence), 0);
   }

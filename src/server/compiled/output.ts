@@ -8,8 +8,8 @@ interface Run {
   context: unknown;
   variables: Variables;
   openGaps: number;
-  onFilled(): void;
-  onFault(error: unknown): void;
+  onFilled: () => void;
+  onFault: (error: unknown) => void;
 }
 
 /** JSON that is written from left to right. A value that has yet to arrive leaves a gap, and writing goes on. */

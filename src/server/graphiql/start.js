@@ -24,7 +24,9 @@ const overHttp = GraphiQL.createFetcher({ url: endpoint, enableIncrementalDelive
 function fetcher(request, { headers = {} } = {}) {
   const operation = operationOf(request);
   const current = { ...request, operationName: operation ? operation.name?.value : request.operationName };
-  return operation?.operation === 'subscription' ? overSocket(current, headers) : overHttp(current, { headers });
+  return operation?.operation === 'subscription'
+    ? overSocket(current, headers)
+    : overHttp(current, { headers });
 }
 
 /** For a moment after a change of tab or text, GraphiQL still names the operation that it showed before. */

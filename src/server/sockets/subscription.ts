@@ -83,8 +83,9 @@ export class Subscription implements AsyncIterableIterator<never>, Taker<object>
     if (!error) return void this.return();
     if (error instanceof SlowConsumerError) return this.connection.close(TRY_AGAIN_LATER, TOO_SLOW);
     const [masked] = this.connection.host.door.masker.refusal(error).errors;
-    if (!masked || isServerFault(masked))
+    if (!masked || isServerFault(masked)) {
       return this.connection.close(TRY_AGAIN_LATER, 'Events cannot be read');
+    }
     this.stop();
     this.#end?.(Promise.reject(masked));
   }

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { UsageError } from '../../errors.js';
-import { Kind } from '../../log/events.js';
+import { IDS_PER_MS, Kind } from '../../log/events.js';
 import { type Postgres, type Queryable, statement } from '../../postgres/postgres.js';
 import { COUNTERS, RECORD_TYPES } from './format.js';
 import { readExport, type Run } from './read-export.js';
@@ -29,7 +29,7 @@ const RAISE_COUNTER = statement(
 const MOVE_HEAD = statement(
   'restore_move_head',
   `UPDATE feed_head SET last_id = greatest(last_id, $1), floor_id = greatest(last_id, $1), identity = gen_random_uuid()
-   RETURNING feed_ensure_partition(greatest(last_id + 1, feed_clock_ms() * 2048))`,
+   RETURNING feed_ensure_partition(greatest(last_id + 1, feed_clock_ms() * ${IDS_PER_MS}))`,
 );
 const ANNOUNCE = statement(
   'restore_announce',

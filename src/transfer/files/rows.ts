@@ -92,8 +92,9 @@ async function* readTableRows(
     if (!problem && (count === 0 || isSkipped || repeatsHeader(cells))) continue;
 
     const row: Row = { line, values: {}, problem };
-    if (count > width)
+    if (count > width) {
       row.problem ??= `it has ${count} columns, not ${width}. Quote a value that holds the delimiter`;
+    }
     for (const [field, index] of places) row.values[field] = cells[index];
     yield row;
   }

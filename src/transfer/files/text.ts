@@ -69,8 +69,9 @@ export async function* splitLines(
     const lines = (rest + chunk).split('\n');
     rest = lines.pop() ?? '';
     for (const line of lines) yield [++number, line];
-    if (rest.length > maxLength)
+    if (rest.length > maxLength) {
       throw new UsageError(`Line ${number + 1} is longer than ${maxLength / 2 ** 20} MiB.`);
+    }
   }
   if (rest) yield [number + 1, rest];
 }

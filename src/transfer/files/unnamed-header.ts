@@ -26,8 +26,9 @@ export function findUnnamedHeader(table: Cells[], shape: Shape): Cells | undefin
     if (first === -1 || first > MAX_TITLE_ROWS) continue;
     const isUniform =
       table.slice(first).filter((row) => ids(row).some(isId)).length > 0.9 * (table.length - first);
-    if (isUniform)
+    if (isUniform) {
       return table.slice(0, first).findLast((row) => ids(row).every((cell) => cell && !isId(cell)));
+    }
   }
 
   const isHeading = (cell: string) => HEADING.test(plainName(cell));

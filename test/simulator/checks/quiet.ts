@@ -93,8 +93,9 @@ async function readAccount({ gateway }: Simulation, user: User) {
     const { posts, isPrivate, followerCount, followingCount, ...lists } = data.viewer!;
     facts.isPrivate = isPrivate;
     counts.follows = [followerCount, followingCount];
-    for (const [name, { edges }] of Object.entries(lists))
+    for (const [name, { edges }] of Object.entries(lists)) {
       facts[name] = edges.map(({ node }) => node.id).sort();
+    }
     for (const { node } of posts.edges) {
       facts[node.id] = node.text;
       counts[node.id] = [node.likeCount, node.repostCount, node.replyCount];
