@@ -8,7 +8,7 @@ const MODES = ['hybrid', 'push', 'pull'];
 
 export async function hybrid(lab: Lab): Promise<Findings> {
   const variants = Object.fromEntries(MODES.map((mode) => [mode, { FRESHET_DELIVERY: mode }]));
-  const mixes = await runMixes(lab, variants, lab.size.rounds);
+  const mixes = await runMixes(lab, variants, 2 * lab.size.rounds - 1);
   const ratios = mixes.map(({ turns }) => {
     const [hybrid = [], push = [], pull = []] = turns.map(cpuTotals);
     return ratioOf(hybrid, median(push) < median(pull) ? push : pull);
