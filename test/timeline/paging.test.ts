@@ -78,6 +78,20 @@ test('a page beyond the inbox is full when some followees have nothing on that s
   expect(summary(await reader.timeline({ last: 1, before: b.cursor }))).toEqual([true, 'c', true]);
 });
 
+test("pages stay full, and their flags true, when a followee's rows are erased during a read", async () => {
+  const freshet = await freshetForTest({ redisUrl: undefined });
+  const [reader, erased, ...others] = await freshet.users('reader', 'erased', 'a', 'b', 'c', 'd');
+  await reader.follow(erased, ...others);
+  for (const author of [...others, erased]) await author.post(author.name);
+  const cursor = (await reader.timeline()).edges[0].cursor;
+  await reader.post('o');
+  // What a read meets if it began before a deletion, and queries between two of the eraser's batches.
+  await freshet.sql("DELETE FROM posts WHERE text = 'erased'");
+
+  expect(summary(await reader.timeline({ first: 2 }))).toEqual([false, 'od', true]);
+  expect(summary(await reader.timeline({ last: 2, before: cursor }))).toEqual([false, 'o', true]);
+});
+
 test('a reader of many followees gets exact pages, also after deletes and imports', async () => {
   const freshet = await freshetForTest({ redisUrl: undefined });
   const reader = await freshet.user('reader');

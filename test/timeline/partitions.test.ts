@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Partitions } from '../../src/log/partitions.js';
-import { PULL } from '../../src/timeline/pull.js';
+import { PULL } from '../../src/timeline/pull-sql.js';
 import { shiftClock } from '../support/clock.js';
 import { freshetForTest } from '../support/freshet.js';
 import { label } from '../support/person.js';
