@@ -8,8 +8,10 @@ import type { Operation } from './documents.js';
 import type { ServerMetrics } from './metrics.js';
 import type { Variables } from './variables.js';
 
-const MAX_COMPILED_SELECTIONS = 50_000;
-const TIMED_OUT_MS = 1000;
+/** In selections. Compiled code keeps its document alive, whose characters therefore count too. */
+const MAX_COMPILED_SIZE = 50_000;
+const CHARACTERS_PER_SELECTION = 15;
+const TIMED_OUT_MS = 4000;
 
 /** An operation that has passed every check, with its variables as they came and as they were coerced. */
 export interface Call {
@@ -21,7 +23,7 @@ export interface Call {
 /** Gives the results of graphql-js, from compiled code where it can. Only `stringifyResult` can write them out. */
 export class Executor {
   readonly #conditions = new WeakMap<Operation, string[]>();
-  readonly #compiled = new LRUCache<string, Writer>({ maxSize: MAX_COMPILED_SELECTIONS });
+  readonly #compiled = new LRUCache<string, Writer>({ maxSize: MAX_COMPILED_SIZE });
 
   constructor(
     private readonly schema: GraphQLSchema,
@@ -59,8 +61,14 @@ export class Executor {
     }
     let write = this.#compiled.get(key);
     if (!write) {
-      write = compile(this.schema, operation, coerced);
-      this.#compiled.set(key, write, { size: operation.selections });
+      write = compile(
+        this.schema,
+        operation,
+        Object.fromEntries(conditions.map((name) => [name, coerced[name]])),
+      );
+      const characters = operation.node.loc?.source.body.length ?? 0;
+      const size = operation.selections + Math.ceil(characters / CHARACTERS_PER_SELECTION);
+      this.#compiled.set(key, write, { size });
     }
     return write;
   }

@@ -9,6 +9,8 @@ export const LIMITS = {
   nesting: 64,
   depth: 20,
   aliases: 100,
+  /** An answer repeats an alias for each item. */
+  aliasCharacters: 200,
   /** In a document, with its fragments written out. */
   selections: 5000,
   /** The work of checking that repeated fields can merge, which is quadratic. */

@@ -102,6 +102,9 @@ export class ShapeMeter {
       throw tooComplex(`An operation has over ${LIMITS.aliases} aliases.`);
     }
     const key = (node.alias ?? node.name).value;
+    if (key.length > LIMITS.aliasCharacters) {
+      throw tooComplex(`An alias is longer than ${LIMITS.aliasCharacters} characters.`);
+    }
     const position = scope.position.children.get(key) ?? newPosition();
     scope.position.children.set(key, position);
     // Validation compares each pair of repeats, arguments and all, once for each enclosing inline fragment.

@@ -20,6 +20,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
       [`{ echo(value: ${'['.repeat(4000)}${']'.repeat(4000)}) }`, 'Brackets nest deeper than 64'],
       [nested(21), 'deeper than 20'],
       [aliases(101), '100 aliases'],
+      [`{ ${'a'.repeat(201)}: me }`, 'alias is longer than 200'],
       [
         `{ a: thing { ...F } b: thing { ...F } } fragment F on Thing { ${times(50, (n) => `a${n}: id`)} }`,
         'aliases',
@@ -48,6 +49,7 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     for (const query of [
       nested(20),
       aliases(100),
+      `{ ${'a'.repeat(200)}: me }`,
       `{ ${pages('(first: 100)', '(first: 100)')} }`,
       everything,
     ]) {

@@ -3,6 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { freshetForTest } from '../support/freshet.js';
 import { RawSocket } from './clients.js';
+import { bearer, startToyServer } from './toy-server.js';
 
 // For a long run: TEST_SOCKET_CYCLES=50000 npx vitest run test/server/memory
 const CYCLES = Number(process.env.TEST_SOCKET_CYCLES ?? 800);
@@ -12,6 +13,13 @@ const MAX_GROWTH_BYTES = 2 * 2 ** 20;
 
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
+
+function heldBytes() {
+  collectGarbage();
+  collectGarbage();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
 
 test(
   'memory is flat over subscribe-and-drop cycles',
@@ -37,10 +45,7 @@ test(
       );
       await expect.poll(() => freshet.metric('freshet_sockets')).toBe(0);
       await expect.poll(() => freshet.metric('freshet_subscriptions')).toBe(0);
-      collectGarbage();
-      collectGarbage();
-      const { heapUsed, arrayBuffers } = process.memoryUsage();
-      return heapUsed + arrayBuffers;
+      return heldBytes();
     }
 
     const before = await bytesAfter(WARM_UP_CYCLES);
@@ -51,3 +56,32 @@ test(
     expect(after - before).toBeLessThan(MAX_GROWTH_BYTES);
   },
 );
+
+const flags = ['a', 'b', 'c', 'd', 'e', 'f'];
+const WITH_FLAGS = `query ($text: String!, ${flags.map((flag) => `$${flag}: Boolean!`)}) {
+  say(text: $text) @skip(if: true) ${flags.map((flag) => `me @skip(if: $${flag})`).join(' ')} __typename
+}`;
+
+// Keeping them would take about 900 KB a request.
+test.each([
+  [
+    'variables',
+    (run) => ({
+      query: WITH_FLAGS,
+      variables: {
+        text: 'x'.repeat(900_000),
+        ...Object.fromEntries(flags.map((flag, bit) => [flag, ((run >> bit) & 1) === 1])),
+      },
+    }),
+  ],
+  ['documents', (run) => ({ query: `{ me } #${run}${'\n#'.repeat(10_000)}${' '.repeat(70_000)}` })],
+])('compiled operations do not keep the %s of past requests', async (_, requestOf) => {
+  const ask = await (await startToyServer()).client('http', await bearer('admin', { isAdmin: true }));
+  async function bytesAfter(from, to) {
+    for (let run = from; run < to; run++)
+      expect(await ask(requestOf(run))).toEqual({ data: expect.anything() });
+    return heldBytes();
+  }
+  const before = await bytesAfter(0, 20);
+  expect((await bytesAfter(20, 60)) - before).toBeLessThan(10 * 2 ** 20);
+});

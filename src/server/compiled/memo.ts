@@ -1,7 +1,7 @@
 import type { Memo } from '../../runtime/memo.js';
 import type { Writer } from './output.js';
 
-/** Aliases could otherwise make a cached object many times as large as its cache believes. */
+/** Of the key and of the text. Aliases could otherwise make a cached object many times as large as its cache believes. */
 const MAX_MEMO_LENGTH = 1500;
 
 /** A part of a selection. */
@@ -21,7 +21,7 @@ export function withMemo(fields: Plan[]): Writer[] {
   for (const [index, { key }] of fields.entries()) {
     const end = index + 1;
     stretch = key === undefined ? { start: end, end, key: '' } : { ...stretch, end, key: stretch.key + key };
-    if (stretch.key.length > best.key.length) best = stretch;
+    if (stretch.key.length > best.key.length && stretch.key.length <= MAX_MEMO_LENGTH) best = stretch;
   }
   const writers = fields.map(({ write }) => write);
   const { start, end, key } = best;

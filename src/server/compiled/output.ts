@@ -8,6 +8,7 @@ interface Run {
   context: unknown;
   variables: Variables;
   openGaps: number;
+  hasFailed: boolean;
   onFilled: () => void;
   onFault: (error: unknown) => void;
 }
@@ -18,13 +19,21 @@ export class Output {
   text = '';
   #earlier: (string | Output)[] | undefined;
 
-  /** Rejects at the first fault. */
+  /** Rejects at the first fault, and then calls no more resolvers. */
   static of(write: Writer, root: unknown, context: unknown, variables: Variables): Promise<string> {
-    return new Promise((resolve, onFault) => {
-      const onFilled = () => resolve(output.toString());
-      const output: Output = new Output({ context, variables, openGaps: 0, onFilled, onFault });
-      write(root, output);
-      if (output.run.openGaps === 0) onFilled();
+    return new Promise((resolve, reject) => {
+      const output: Output = new Output({
+        context,
+        variables,
+        openGaps: 1,
+        hasFailed: false,
+        onFilled: () => resolve(output.toString()),
+        onFault(error) {
+          output.run.hasFailed = true;
+          reject(error instanceof Error ? error : new Error(String(error)));
+        },
+      });
+      output.#fill(root, write);
     });
   }
 
@@ -40,15 +49,7 @@ export class Output {
     const { run } = this;
     const gap = this.part();
     run.openGaps++;
-    const fill = (arrived: unknown) => {
-      try {
-        write(arrived, gap);
-        if (--run.openGaps === 0) run.onFilled();
-      } catch (error) {
-        run.onFault(error);
-      }
-    };
-    value.then(fill, run.onFault);
+    value.then((arrived) => gap.#fill(arrived, write), run.onFault);
   }
 
   /** An output of its own, whose text takes this place. */
@@ -63,6 +64,17 @@ export class Output {
     let whole = '';
     for (const part of this.#earlier ?? []) whole += part.toString();
     return whole + this.text;
+  }
+
+  #fill(value: unknown, write: Writer): void {
+    const { run } = this;
+    if (run.hasFailed) return;
+    try {
+      write(value, this);
+      if (--run.openGaps === 0) run.onFilled();
+    } catch (error) {
+      run.onFault(error);
+    }
   }
 }
 
