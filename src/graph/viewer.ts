@@ -14,11 +14,16 @@ export interface Relations {
 export class Viewer {
   /** The actors whose entries can be in the timeline, ascending: the viewer and the unmuted followees. */
   readonly sourceIds: readonly number[];
+  /** Most viewers mute and block nobody, and these spare the rule a look at three empty lists. */
+  readonly #hasMutes: boolean;
+  readonly #hasBlocks: boolean;
 
   constructor(
     readonly id: number,
     readonly relations: Relations,
   ) {
+    this.#hasMutes = relations.muted.length > 0;
+    this.#hasBlocks = relations.blocked.length + relations.blockedBy.length > 0;
     this.sourceIds = [...relations.following.filter((userId) => !this.mutes(userId)), id].sort(ascending);
   }
 
@@ -31,7 +36,7 @@ export class Viewer {
   }
 
   mutes(userId: number): boolean {
-    return includes(this.relations.muted, userId);
+    return this.#hasMutes && includes(this.relations.muted, userId);
   }
 
   blocks(userId: number): boolean {
@@ -40,7 +45,7 @@ export class Viewer {
 
   /** In either direction. */
   hasBlockWith(userId: number): boolean {
-    return this.blocks(userId) || includes(this.relations.blockedBy, userId);
+    return this.#hasBlocks && (this.blocks(userId) || includes(this.relations.blockedBy, userId));
   }
 
   /** Whether the user's posts and follow lists are open to the viewer. The migrations' `can_see` agrees. */

@@ -8,9 +8,10 @@ import type { Postgres } from '../../postgres/postgres.js';
 import type { RedisCache } from '../../redis/cache.js';
 import { BUCKETS, bucketOf } from '../../redis/keys.js';
 import { startLoop, type Loop } from '../../runtime/loop.js';
+import type { Users } from '../../users/users.js';
 import type { PullLists } from '../inbox/pull-lists.js';
 import { Bucket } from './bucket.js';
-import { audiencesOf, followerCounts, type Audiences } from './followers.js';
+import { audiencesOf, type Audiences } from './followers.js';
 import { HEARTBEAT_INTERVAL_MS, Roster } from './roster.js';
 
 /** Readers find newer entries in the log, so a pause delays nobody, and it makes the batches larger. */
@@ -23,6 +24,7 @@ interface FanoutParts {
   postgres: Postgres;
   redis: RedisCache;
   tail: Tail;
+  users: Users;
   pullLists: PullLists;
   registry: Registry;
   logger: Logger;
@@ -106,12 +108,11 @@ export class Fanout {
 
   /** The first events, as many as one step should deliver, and at least one. */
   async #withinBudget(events: FeedEvent[]): Promise<FeedEvent[]> {
-    const counts = await followerCounts(this.parts.postgres, [...pushedByAuthor(events).keys()]);
+    const pushed = events.filter(isPushed);
+    const authors = await this.parts.users.getMany(pushed.map(({ actorId }) => actorId));
     let writes = 0;
-    const last = events.findIndex(
-      (event) => isPushed(event) && (writes += counts.get(event.actorId) ?? 0) > WRITES_PER_STEP,
-    );
-    return last < 0 ? events : events.slice(0, last + 1);
+    const last = pushed.find((_, index) => (writes += authors[index]?.followerCount ?? 0) > WRITES_PER_STEP);
+    return last ? events.filter(({ id }) => id <= last.id) : events;
   }
 
   async #deliver(

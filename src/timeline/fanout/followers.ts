@@ -3,13 +3,11 @@ import { statement, type Postgres } from '../../postgres/postgres.js';
 /** The most followers of one author that are in memory at once. */
 const PAGE_SIZE = 50_000;
 
-const COUNT = statement<{ id: number; count: number }>(
-  'fanout.followerCounts',
-  'SELECT id, follower_count AS count FROM users WHERE id = ANY ($1::integer[])',
-);
+// The subqueries hide the arrays' lengths, so that PostgreSQL keeps one plan.
 const PAGE = statement<{ authorId: number; followerIds: number[] | null; lastPosition: number }>(
   'fanout.followers',
-  `SELECT k.author AS "authorId", page.* FROM unnest($1::integer[], $2::bigint[], $3::integer[]) k (author, position, id),
+  `SELECT k.author AS "authorId", page.*
+   FROM unnest((SELECT $1::integer[]), (SELECT $2::bigint[]), (SELECT $3::integer[])) k (author, position, id),
      LATERAL (
        SELECT json_agg(follower_id) AS "followerIds", max(position) AS "lastPosition" FROM (
          SELECT follower_id, position FROM follows
@@ -22,11 +20,6 @@ const PAGE = statement<{ authorId: number; followerIds: number[] | null; lastPos
 export interface Audiences {
   audiences: { authorId: number; readerIds: number[] }[];
   isLast: boolean;
-}
-
-export async function followerCounts(postgres: Postgres, authorIds: number[]): Promise<Map<number, number>> {
-  if (authorIds.length === 0) return new Map();
-  return new Map((await postgres.query(COUNT, [authorIds])).map(({ id, count }) => [id, count]));
 }
 
 /** Each author's readers, the author included, in one round or more. */
