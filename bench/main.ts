@@ -18,7 +18,7 @@ const BENCH = fileURLToPath(new URL('.', import.meta.url));
 
 const command = new Command('npm run bench --')
   .description('Measures Freshet beside its contenders. docs/performance.md gives the method.')
-  .option('--quick', 'smaller sizes, in about five minutes')
+  .option('--quick', 'only the keys, at smaller sizes, in about five minutes')
   .addOption(new Option('--smoke', 'tiny sizes, only to see that it runs').conflicts(['quick', 'publish']))
   .option('--only <names>', 'keys or scenarios, with commas between')
   .option('--graph <file>', 'a real follow graph: two columns of ids, gzipped or not')
@@ -42,7 +42,7 @@ const sizeName = options.smoke ? 'smoke' : options.quick ? 'quick' : 'full';
 const results: Result[] = [];
 
 try {
-  const scenarios = selectScenarios(options.only?.split(','));
+  const scenarios = selectScenarios(options.only?.split(','), options.quick);
   if (options.saved) for (const { name } of scenarios) results.push(await loadResult(sizeName, name));
   else await measure(scenarios);
   await writeJson();

@@ -35,8 +35,8 @@ export const SCENARIOS: Scenario[] = [
   { name: 'push-limit', keys: [], run: pushLimit, isExtra: true },
 ];
 
-export function selectScenarios(only: string[] | undefined): Scenario[] {
-  if (!only) return SCENARIOS.filter(({ isExtra }) => !isExtra);
+export function selectScenarios(only: string[] | undefined, isKeysOnly = false): Scenario[] {
+  if (!only) return SCENARIOS.filter(({ isExtra, keys }) => (isKeysOnly ? keys.length > 0 : !isExtra));
   const namesOf = ({ name, keys }: Scenario): string[] => [name, ...keys];
   const known = SCENARIOS.flatMap(namesOf);
   const unknown = only.find((name) => !known.includes(name));
