@@ -78,8 +78,9 @@ test.each([
 ])('compiled operations do not keep the %s of past requests', async (_, requestOf) => {
   const ask = await (await startToyServer()).client('http', await bearer('admin', { isAdmin: true }));
   async function bytesAfter(from, to) {
-    for (let run = from; run < to; run++)
+    for (let run = from; run < to; run++) {
       expect(await ask(requestOf(run))).toEqual({ data: expect.anything() });
+    }
     return heldBytes();
   }
   const before = await bytesAfter(0, 20);
