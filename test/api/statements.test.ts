@@ -21,32 +21,40 @@ function everyField(type, depth) {
 test('a page of 100 with every field selected issues as many statements as a page of 5', async () => {
   const freshet = await freshetForTest({ role: 'api', redisUrl: undefined });
   const [reader, outsider] = await freshet.users('reader', 'outsider');
-  await Promise.all(
-    Array.from({ length: 51 }, async (_, index) => {
-      const [author, stranger] = await freshet.users(`author${index}`, `stranger${index}`);
-      await reader.follow(author);
-      await author.follow(stranger);
-      const own = await author.post(`for @stranger${index}`);
-      const theirs = await stranger.post('reply', { replyToId: own });
-      await Promise.all([author.repost(theirs), outsider.like(own), outsider.repost(own)]);
-    }),
-  );
+  async function addAuthor(index) {
+    const [author, stranger] = await freshet.users(`author${index}`, `stranger${index}`);
+    await reader.follow(author);
+    await author.follow(stranger);
+    const own = await author.post(`for @stranger${index}`);
+    const theirs = await stranger.post('reply', { replyToId: own });
+    await Promise.all([author.repost(theirs), outsider.like(own), outsider.repost(own)]);
+  }
+  await Promise.all(Array.from({ length: 49 }, (_, index) => addAuthor(index)));
+  // In turn, so that the first items are the same in every run.
+  for (const index of [49, 50]) await addAuthor(index);
   // The first five items must be as varied as the rest.
   const [last, stranger] = await freshet.users('last', 'last_stranger');
   await reader.follow(last);
   await last.follow(stranger);
   await last.setPrivate(true);
   const own = await last.post('for @outsider');
-  await last.repost(await stranger.post('reply', { replyToId: await outsider.post('parent') }));
+  const parent = await outsider.post('parent');
+  await stranger.repost(parent);
+  await last.repost(await stranger.post('reply', { replyToId: parent }));
   await last.like(own);
 
   const selection = everyField(freshet.app.api.schema.getType('TimelineItem'), 3);
   async function statementsFor(first) {
     // A new node has nothing cached. Background jobs are told from the request by their async context.
     const request = new AsyncLocalStorage();
-    const node = await freshetForTest(freshet.config, {
-      extend: (http) => void http.addHook('preHandler', (_request, _reply, next) => request.run(true, next)),
-    });
+    // With one connection, answers come in one order. Otherwise that order decides which loads share a statement.
+    const node = await freshetForTest(
+      { ...freshet.config, databasePoolSize: 1 },
+      {
+        extend: (http) =>
+          void http.addHook('preHandler', (_request, _reply, next) => request.run(true, next)),
+      },
+    );
     const { pool } = node.app.services.postgres;
     const query = pool.query.bind(pool);
     const statements = [];
