@@ -8,7 +8,7 @@ export class SlowConsumerError extends Error {
 }
 
 const MAX_QUEUED = 5000;
-const DONE = { done: true, value: undefined } as const;
+export const DONE = { done: true, value: undefined } as const;
 
 export interface Taker<Message> {
   onMessage(message: Message): void;

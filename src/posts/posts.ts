@@ -62,8 +62,7 @@ export class Posts {
   }
 
   withAuthor(row: PostRow): MaybeAsync<Post | null> {
-    const author = this.users.get(row.authorId);
-    return author instanceof Promise ? author.then(row.by.bind(row)) : row.by(author);
+    return andThen(this.users.get(row.authorId), (author) => row.by(author));
   }
 
   visible(viewer: Viewer, id: number): MaybeAsync<Post | null> {

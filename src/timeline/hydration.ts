@@ -56,12 +56,11 @@ export class Hydration {
   }
 
   #subject(post: Post, wave: Wave): MaybeAsync<Subject> {
-    const parentAuthor = post.replyToAuthorId === null ? undefined : this.users.get(post.replyToAuthorId);
-    if (parentAuthor instanceof Promise) return this.#subjectLater(post, wave, parentAuthor);
-    return { post, wave, isParentAuthorDeleted: parentAuthor === null };
-  }
-
-  async #subjectLater(post: Post, wave: Wave, parentAuthor: Promise<User | null>): Promise<Subject> {
-    return { post, wave, isParentAuthorDeleted: !(await parentAuthor) };
+    if (post.replyToAuthorId === null) return { post, wave, isParentAuthorDeleted: false };
+    return andThen(this.users.get(post.replyToAuthorId), (user) => ({
+      post,
+      wave,
+      isParentAuthorDeleted: !user,
+    }));
   }
 }

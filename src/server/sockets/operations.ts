@@ -6,7 +6,7 @@ import {
 } from 'graphql';
 import type { SubscribePayload } from 'graphql-ws';
 import { ApiError } from '../../errors.js';
-import type { Channel } from '../../live/channel.js';
+import { DONE, type Channel } from '../../live/channel.js';
 import { stringifyResult } from '../compiled/written.js';
 import type { Call } from '../executor.js';
 import { LIMITS } from '../limits.js';
@@ -77,7 +77,7 @@ export async function answer(
 function sending({ outbox }: Connection, id: string, result: FormattedExecutionResult): AsyncIterable<never> {
   const next = () => {
     outbox.send(nextMessage(id)(toBytes(stringifyResult(result))));
-    return Promise.resolve({ done: true, value: undefined } as const);
+    return Promise.resolve(DONE);
   };
   return { [Symbol.asyncIterator]: () => ({ next }) };
 }

@@ -1,12 +1,10 @@
 import type { Caller } from '../../api/index.js';
-import { SlowConsumerError, type Channel, type Taker } from '../../live/channel.js';
+import { DONE, SlowConsumerError, type Channel, type Taker } from '../../live/channel.js';
 import { isServerFault } from '../masking.js';
 import type { Audience, Member, Payload } from './audience.js';
 import { TOO_SLOW, TRY_AGAIN_LATER } from './close-codes.js';
 import type { Connection } from './connection.js';
 import { toBytes, type Bytes } from './outbox.js';
-
-const DONE = { done: true, value: undefined } as const;
 
 /** Makes the protocol's `next` messages for one operation. */
 export function nextMessage(id: string): (payload: Bytes) => Bytes {
