@@ -1,31 +1,27 @@
 -- Stores actions as rules.sql judges them, and keeps their notifications in step. The work does not depend on how many
 -- actors a notification has.
 --
--- They go a row at a time. A join that was planned while a table was tiny reads all of that table once it has grown.
+-- Each row is found by its own key: a join that was planned while a table was tiny reads all of that table once it has
+-- grown. But a batch's rows are written together, since a statement prepares every index of its table anew.
 
 -- Adds each delta to its notification's count, gives it its position again, and tells subscribers. An id may repeat.
 CREATE OR REPLACE FUNCTION freshet.refresh_notifications(ids bigint[], count_deltas integer[])
 RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-  change record;
-  n freshet.notifications;
-  new_position bigint;
 BEGIN
-  FOR change IN
-    SELECT id, sum(delta) AS delta FROM unnest(ids, count_deltas) WITH ORDINALITY given (id, delta, turn)
-    GROUP BY id ORDER BY max(turn)
-  LOOP
-    SELECT * INTO n FROM freshet.notifications WHERE id = change.id;
-    new_position := CASE WHEN freshet.is_topic_muted(n.recipient_id, n.kind, n.post_id) THEN 0 ELSE coalesce((
-      SELECT position FROM freshet.notification_parts WHERE notification_id = n.id AND is_shown
-      ORDER BY position DESC LIMIT 1), 0) END;
-    IF change.delta <> 0 OR new_position <> n.position THEN
-      UPDATE freshet.notifications SET actor_count = actor_count + change.delta, position = new_position WHERE id = n.id;
-    END IF;
-    IF n.position > 0 OR new_position > 0 THEN
-      INSERT INTO freshet.notification_changes (recipient_id, notification_id) VALUES (n.recipient_id, n.id);
-    END IF;
-  END LOOP;
+  WITH changed AS MATERIALIZED (
+    SELECT n.id, n.recipient_id, n.position AS old_position, delta, turn,
+      CASE WHEN freshet.is_topic_muted(n.recipient_id, n.kind, n.post_id) THEN 0 ELSE coalesce((
+        SELECT position FROM freshet.notification_parts WHERE notification_id = n.id AND is_shown
+        ORDER BY position DESC LIMIT 1), 0) END AS new_position
+    FROM (
+      SELECT id, sum(delta) AS delta, max(turn) AS turn
+      FROM unnest(ids, count_deltas) WITH ORDINALITY given (id, delta, turn) GROUP BY id) change,
+      LATERAL (SELECT * FROM freshet.notifications WHERE id = change.id LIMIT 1) n
+  ), updated AS (
+    UPDATE freshet.notifications n SET actor_count = actor_count + delta, position = new_position FROM changed
+    WHERE n.id = ANY (ids) AND n.id = changed.id AND (delta <> 0 OR new_position <> old_position)
+  ) INSERT INTO freshet.notification_changes (recipient_id, notification_id)
+  SELECT recipient_id, id FROM changed WHERE old_position > 0 OR new_position > 0 ORDER BY turn;
 END $$;
 
 -- The action that a key would add, or NULL if it is no news: it is undone, muted, or what is stored already.
@@ -70,6 +66,7 @@ DECLARE
   stored freshet.notification_parts;
   a freshet.notification_parts;
   last_position bigint := 0;
+  to_store freshet.notification_parts[];
   changed_ids bigint[];
   count_deltas integer[];
   is_raised boolean;
@@ -101,11 +98,7 @@ BEGIN
       raised_gains := raised_gains || (stored.is_shown IS NOT TRUE)::integer;
     END IF;
 
-    IF a IS DISTINCT FROM stored THEN
-      INSERT INTO freshet.notification_parts VALUES (a.*) ON CONFLICT (recipient_id, actor_id, kind, post_id) DO UPDATE
-      SET position = a.position, is_shown = a.is_shown, ended_at = a.ended_at, comment_id = a.comment_id,
-        group_id = a.group_id, awaits_audience = a.awaits_audience;
-    END IF;
+    IF a IS DISTINCT FROM stored THEN to_store := to_store || a; END IF;
     -- Even one that is unchanged may have been hidden and shown again since the last look. Reads apply that at once,
     -- so a client that read in between needs an event.
     IF a.is_shown OR stored.is_shown THEN
@@ -113,6 +106,10 @@ BEGIN
       count_deltas := count_deltas || (a.is_shown::integer - (stored.is_shown IS TRUE)::integer);
     END IF;
   END LOOP;
+  INSERT INTO freshet.notification_parts SELECT * FROM unnest(to_store)
+  ON CONFLICT (recipient_id, actor_id, kind, post_id) DO UPDATE
+  SET position = excluded.position, is_shown = excluded.is_shown, ended_at = excluded.ended_at,
+    comment_id = excluded.comment_id, group_id = excluded.group_id, awaits_audience = excluded.awaits_audience;
   PERFORM freshet.refresh_notifications(changed_ids, count_deltas);
   IF raised IS NOT NULL THEN PERFORM freshet.record_raised(raised, raised_gains); END IF;
 END $$;
