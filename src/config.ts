@@ -97,7 +97,10 @@ const REPLICAS_ERROR =
 const ONE_POSTGRES_URL = /^postgres(ql)?:\/\/(?!.*postgres(ql)?:\/\/)/s;
 
 const settings = z.strictObject({
-  databaseUrl: url('postgresql', 'postgres'),
+  databaseUrl: url('postgresql', 'postgres').refine(
+    (text) => !/.postgres(ql)?:\/\//s.test(text.split('?')[0] ?? ''),
+    'must be one URL. Standbys go in FRESHET_REPLICA_URLS',
+  ),
   databaseSchema: z
     .string()
     .regex(

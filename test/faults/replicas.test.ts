@@ -289,6 +289,15 @@ test('an idle node sends a standby nothing', async () => {
     .toBe(0);
 });
 
+test('two URLs in DATABASE_URL are refused, without their value', () => {
+  for (const between of [',', ' ', '']) {
+    const DATABASE_URL = `postgresql://b/db${between}postgres://a:hunter2@c`;
+    expect(() => configFromEnv({ DATABASE_URL })).toThrow(
+      /^DATABASE_URL must be one URL\. Standbys go in FRESHET_REPLICA_URLS\.$/,
+    );
+  }
+});
+
 test('a bad FRESHET_REPLICA_URLS is refused by name, without its value', () => {
   const read = (urls: string) => () =>
     configFromEnv({ DATABASE_URL: 'postgresql://a', FRESHET_REPLICA_URLS: urls }).replicaUrls;
