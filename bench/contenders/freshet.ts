@@ -5,7 +5,7 @@ import { decodeMark } from '../../src/timeline/home/fanout/marks.js';
 import { spawnFreshet } from '../../test/support/process.js';
 import { range } from '../data/random.js';
 import type { Lab } from '../harness/lab.js';
-import { MEMORY_PROBE } from '../harness/memory.js';
+import { NODE_FLAGS } from '../harness/memory.js';
 import { SECRET } from '../harness/operations.js';
 import { until } from '../harness/until.js';
 
@@ -38,7 +38,7 @@ export async function startFreshet(
     const profile = lab.profileDir && join(lab.profileDir, `${nodeName.replace(/\W+/g, '-')}.cpuprofile`);
     const child = await spawnFreshet(['serve'], {
       main: build.main,
-      nodeArgs: [...MEMORY_PROBE, ...(profile ? PROFILE_PROBE : [])],
+      nodeArgs: [...NODE_FLAGS, ...(profile ? PROFILE_PROBE : [])],
       env: {
         NODE_ENV: 'production',
         DATABASE_URL: databaseUrl,

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { ROOT } from '../../scripts/assets.js';
 import { startChildServer } from '../../src/dev/child-server.js';
 import type { Lab } from '../harness/lab.js';
-import { MEMORY_PROBE } from '../harness/memory.js';
+import { NODE_FLAGS } from '../harness/memory.js';
 import { PAGE_SIZE, POST_FIELDS, SECRET } from '../harness/operations.js';
 
 const CONTENDERS = join(ROOT, 'bench/contenders');
@@ -43,7 +43,7 @@ async function start(lab: Lab, database: string, name: string, entry: string, en
     target: 'node20',
   });
   const { role, url } = await lab.login(database);
-  const child = await startChildServer(process.execPath, [...MEMORY_PROBE, outfile], {
+  const child = await startChildServer(process.execPath, [...NODE_FLAGS, outfile], {
     env: { ...process.env, NODE_ENV: 'production', DATABASE_URL: url, JWT_SECRET: SECRET, ...env },
     ready: /listening on (\d+)\n/,
   });

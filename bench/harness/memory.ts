@@ -2,9 +2,15 @@ import { readFileSync } from 'node:fs';
 import type { ChildServer } from '../../src/dev/child-server.js';
 import { until } from './until.js';
 
-export const MEMORY_PROBE = ['--expose-gc', '--import', new URL('memory-probe.js', import.meta.url).href];
+/** For every contender. `freshet serve` turns pretenuring off by itself, and the others' caches should gain as much. */
+export const NODE_FLAGS = [
+  '--no-allocation-site-pretenuring',
+  '--expose-gc',
+  '--import',
+  new URL('memory-probe.js', import.meta.url).href,
+];
 
-/** Heap and buffers after garbage collection, of a server that was started with the probe. */
+/** Heap and buffers after garbage collection, of a server that was started with those flags. */
 export async function heldBytes(server: ChildServer): Promise<number> {
   const latest = () => [...server.output().matchAll(/^memory (\d+) (\d+)\n/gm)].at(-1);
   const before = latest()?.[1];

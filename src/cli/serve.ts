@@ -5,11 +5,14 @@ import { UsageError } from '../errors.js';
 import { createLogger } from '../runtime/logger.js';
 import { stopRequested } from './signals.js';
 
-/**
- * How far the heap may grow past what is in use before V8 collects. Left alone, it goes to four times that, and most
- * of a node's heap is caches that keep turning over. Embedded, the process is the host's, and Freshet sets nothing.
- */
-const HEAP_GROWTH_PERCENT = 50;
+/** Most of a node's heap is caches that keep turning over. Embedded, the process is the host's, and Freshet sets nothing. */
+const V8_FLAGS = [
+  // How far the heap may grow past what is in use before V8 collects. Left alone, it goes to four times that.
+  '--heap-growing-percent=35',
+  // While the caches fill, V8 would learn that rows live long. It would then make every later row in the old generation,
+  // where each that is dropped keeps all that it refers to until a full collection.
+  '--no-allocation-site-pretenuring',
+];
 
 export function serveCommand(): Command {
   return new Command('serve')
@@ -33,7 +36,7 @@ export function serveCommand(): Command {
         );
       }
 
-      setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+      for (const flag of V8_FLAGS) setFlagsFromString(flag);
       const stopping = stopRequested();
       const { startApp } = await import('../app.js');
       const app = await startApp(config);
