@@ -61,15 +61,10 @@ export class Context {
     return this.#findUser();
   }
 
-  hasFlag(flag: Flag, postId: number): MaybeAsync<boolean> {
-    const answer = andThen(
-      this.#findUser(),
-      (me) => !!me && this.services.viewerFlags.has(flag, me.id, postId),
-    );
-    const { askedFlags } = this;
-    return askedFlags
-      ? andThen(answer, (isSet) => (askedFlags.push({ flag, postId, isSet }), isSet))
-      : answer;
+  hasFlag(flag: Flag, postId: number): boolean | PromiseLike<boolean> {
+    const me = this.#findUser();
+    if (me instanceof Promise) return me.then((user) => this.#flagOf(user, flag, postId));
+    return this.#flagOf(me, flag, postId);
   }
 
   /** A stranger, if there is no user. */
@@ -112,12 +107,31 @@ export class Context {
   /** Waits for a write, and then passes the barrier again, so that the rest of the operation sees it. */
   async commit<Result>(write: Promise<Result>): Promise<Result> {
     const result = await traced('write', () => write);
-    this.head = await traced('barrier', () => this.services.tail.barrier());
-    this.#user = this.#viewer = undefined;
+    await this.catchUp();
     return result;
   }
 
+  /** Passes the barrier again, and forgets what it knew of the caller. */
+  async catchUp(): Promise<void> {
+    this.head = await traced('barrier', () => this.services.tail.barrier());
+    this.#user = this.#viewer = undefined;
+  }
+
+  #flagOf(user: User | null, flag: Flag, postId: number): boolean | PromiseLike<boolean> {
+    const answer = !!user && this.services.viewerFlags.has(flag, user.id, postId);
+    const { askedFlags } = this;
+    if (!askedFlags) return answer;
+    const note = (isSet: boolean) => (askedFlags.push({ flag, postId, isSet }), isSet);
+    return answer ? answer.then(note) : note(false);
+  }
+
   #findUser(): MaybeAsync<User | null> {
-    return this.#caller && (this.#user ??= this.services.users.byExternalId(this.#caller.subject));
+    if (!this.#caller || this.#user !== undefined) return this.#user ?? null;
+    const user = (this.#user = this.services.users.byExternalId(this.#caller.subject));
+    if (user instanceof Promise) {
+      // Once it is here, a page's fields need not wait for it one by one. A failure is the caller's to report.
+      user.then((found) => this.#user === user && (this.#user = found)).catch(() => undefined);
+    }
+    return user;
   }
 }

@@ -3,7 +3,8 @@ import { callerKey, checkInput } from '../input.js';
 
 /** An id is `<type>_<number>`. Clients store them, so the format is fixed. */
 export const toId = (type: 'user' | 'post' | 'item' | 'marker' | 'notification', id: number) =>
-  `${type}_${id}`;
+  // Any other way to a number's text leaves it in the part of the heap that is costly to collect.
+  `${type}_${JSON.stringify(id)}`;
 
 export const EXTERNAL = 'external:';
 

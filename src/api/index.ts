@@ -1,6 +1,7 @@
 import type { GraphQLSchema } from 'graphql';
-import { allOf, andThen, type MaybeAsync } from '../runtime/maybe-async.js';
+import { andThen, type MaybeAsync } from '../runtime/maybe-async.js';
 import { Meter } from '../runtime/meter.js';
+import { valuesOf } from '../runtime/pending.js';
 import { traced } from '../runtime/traces.js';
 import type { Services } from '../services.js';
 import { Context, type AskedFlag, type Caller } from './context.js';
@@ -39,7 +40,9 @@ export function createApi(services: Services): Api {
     },
     readFlags: (caller, asked) =>
       andThen(caller && services.users.byExternalId(caller.subject), (user) =>
-        allOf(asked.map(({ flag, postId }) => !!user && services.viewerFlags.has(flag, user.id, postId))),
+        user
+          ? valuesOf(asked.map(({ flag, postId }) => services.viewerFlags.has(flag, user.id, postId)))
+          : asked.map(() => false),
       ),
   };
 }

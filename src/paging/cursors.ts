@@ -41,6 +41,19 @@ export const LIST_START: Place = { position: Number.MAX_SAFE_INTEGER, id: Number
 export const placeCursor = (kind: string, { position, id }: Place) =>
   `${kind}.${padded(position)}${padded(id)}`;
 
+/** Most clients read only a page's last cursor, so each is spelled out when it is asked for. */
+export class PlaceEdge<Node> {
+  constructor(
+    private readonly kind: string,
+    private readonly place: Place,
+    readonly node: Node,
+  ) {}
+
+  get cursor(): string {
+    return placeCursor(this.kind, this.place);
+  }
+}
+
 export function readPlace(kind: string, cursor: string | null | undefined): Place {
   if (cursor == null) return LIST_START;
   const [position, id] = openCursor(kind, /^(\d{16})(\d{16})$/, cursor);

@@ -3,7 +3,7 @@ import { statement, type Postgres } from '../postgres/postgres.js';
 import { batched, type Batched } from '../runtime/batched.js';
 import type { MaybeAsync } from '../runtime/maybe-async.js';
 import type { Meter } from '../runtime/meter.js';
-import { placeCursor, readPlace, type Place } from './cursors.js';
+import { PlaceEdge, readPlace, type Place } from './cursors.js';
 import { collect, pageSize, toPage, type Page, type PageRequest } from './page.js';
 
 /**
@@ -85,10 +85,9 @@ export class List<Row extends Place = Place> {
           places.map(({ id }) => id),
           places,
         );
-        return places.flatMap((place, index) => {
-          const node = nodes[index];
-          return node ? [{ cursor: placeCursor(this.kind, place), node }] : [];
-        });
+        return places
+          .map((place, index) => nodes[index] && new PlaceEdge(this.kind, place, nodes[index]))
+          .filter((edge) => !!edge);
       },
     );
     return toPage(edges.slice(0, size), edges.length > size, request.after != null);

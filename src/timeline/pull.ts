@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { IDS_PER_DAY } from '../log/events.js';
 import type { Head } from '../log/read.js';
+import { numberList } from '../postgres/number-list.js';
 import type { Queryable, Statement } from '../postgres/postgres.js';
 import { countUpTo } from '../runtime/sorted.js';
 import { traced } from '../runtime/traces.js';
@@ -84,7 +85,7 @@ export class Puller {
   }
 
   async #query(read: Statement<Pulled>, actorIds: readonly number[], span: Span, count: number) {
-    const values = [`{${actorIds.join()}}`, span.afterId, span.upToId, count];
+    const values = [numberList(actorIds), span.afterId, span.upToId, count];
     const [row] = await traced('pull', () => this.#limit(() => this.postgres.query(read, values)));
     return { ids: row?.ids ?? [], hasSkippedActors: row?.hasSkippedActors };
   }

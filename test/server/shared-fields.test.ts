@@ -36,9 +36,9 @@ test('a cached post keeps the JSON of its own fields and its author for each doc
     await ada.run(`{ post(id: "${id}") { ${fields} } }`);
   }
   expect((await textsKeptOf(freshet)).slice(-3)).toEqual([
-    '"text":"Hello","media":[{"url":"https://a.example/1"}]',
+    '{"text":"Hello","media":[{"url":"https://a.example/1"}]',
     ',"author":{"handle":"ada"},"likeCount":0',
-    '"likeCount":0,"text":"Hello"',
+    '{"likeCount":0,"text":"Hello"',
   ]);
 });
 
@@ -52,5 +52,5 @@ test.each([
   const id = await ada.post(text);
   const names = [...'abcdefgh'];
   for (const name of names) await ada.run(`{ post(id: "${id}") { ${name}: text } }`);
-  expect(await textsKeptOf(freshet)).toEqual(names.slice(-count).map((name) => `"${name}":"${text}"`));
+  expect(await textsKeptOf(freshet)).toEqual(names.slice(-count).map((name) => `{"${name}":"${text}"`));
 });

@@ -1,9 +1,13 @@
+import { traced } from '../../runtime/traces.js';
 import type { Context } from '../context.js';
 import { readPostId } from '../ids.js';
 import { visiblePost } from './queries.js';
 import type { PostPayload } from './types.js';
 
-/** Commits something that the caller does to a post, such as a like, and gives the post if they may see it then. */
+/**
+ * Commits something outside the log that the caller does to a post, such as a like, and gives the post if they may see
+ * it. The barrier has nothing to say of such a write, unless the post was opened to them only while it was under way.
+ */
 export async function actOnPost(
   context: Context,
   postId: string,
@@ -11,6 +15,9 @@ export async function actOnPost(
 ): Promise<PostPayload> {
   const me = await context.requireUser();
   const id = readPostId(postId);
-  await context.commit(write(me.id, id));
+  await traced('write', () => write(me.id, id));
+  const post = await visiblePost(context, id);
+  if (post) return { post };
+  await context.catchUp();
   return { post: await visiblePost(context, id) };
 }

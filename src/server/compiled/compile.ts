@@ -66,17 +66,18 @@ export function compile(
   return new Map(
     [...selected].map(([name, nodes], index) => [
       name,
-      planField({ schema, fragments, conditions }, rootType, nodes, [name], index).write,
+      planField({ schema, fragments, conditions }, rootType, nodes, [name], index > 0 ? ',' : '').write,
     ]),
   );
 }
 
+/** `before` is the punctuation that precedes the field. The fewer the pieces of an answer, the quicker they are joined. */
 function planField(
   compilation: Compilation,
   parentType: GraphQLObjectType,
   nodes: readonly FieldNode[],
   path: PathTemplate,
-  index: number,
+  before: string,
 ): Plan {
   const { schema } = compilation;
   const [node] = nodes;
@@ -84,7 +85,7 @@ function planField(
   if (!field) throw new Error(`Validation let an unknown field of ${parentType.name} through`);
 
   const info = { schema, parentType, fieldName: field.name, fieldNodes: nodes } as GraphQLResolveInfo;
-  const label = `${index > 0 ? ',' : ''}"${path.at(-1)}":`;
+  const label = [before, '"', path.at(-1), '":'].join('');
   const { resolve = defaultFieldResolver } = field;
   const hasArguments = field.args.length > 0;
   const { write, key } = planValue(compilation, field.type, { info, path });
@@ -153,7 +154,7 @@ function planLeaf(type: GraphQLLeafType): Plan {
     write(value, output) {
       const serialized = type.serialize(value);
       if (serialized == null) throw new Error(`${type.name} gave no value`);
-      const json = JSON.stringify(serialized);
+      const json = typeof serialized === 'boolean' ? String(serialized) : JSON.stringify(serialized);
       output.execution.meter.addOutput(isAscii ? json.length : Buffer.byteLength(json), 0, 0);
       output.text += json;
     },
@@ -196,16 +197,16 @@ function planObject(compilation: Compilation, type: GraphQLObjectType, { info, p
     };
   }
   const fields = [...selected].map(([name, nodes], index) =>
-    planField(compilation, type, nodes, [...path, name], index),
+    planField(compilation, type, nodes, [...path, name], index > 0 ? ',' : '{'),
   );
   const writers = type.extensions.hasMemo ? withMemo(fields) : fields.map(({ write }) => write);
+  const end = fields.length > 0 ? '}' : '{}';
   return {
     key: fields.every(({ key }) => key) ? `{${fields.map(({ key }) => key).join('')}}` : undefined,
     write(value, output) {
-      output.execution.meter.addOutput('{}'.length, 0, 1);
-      output.text += '{';
+      output.execution.meter.addOutput(end.length, 0, 1);
       for (const write of writers) write(value, output);
-      output.text += '}';
+      output.text += end;
     },
   };
 }

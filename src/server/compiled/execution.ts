@@ -1,5 +1,6 @@
 import type { ASTNode } from 'graphql';
 import type { Meter } from '../../runtime/meter.js';
+import type { Pending } from '../../runtime/pending.js';
 import type { Variables } from '../variables.js';
 
 /** What a resolver threw, or what was wrong with its value, and where in the answer. */
@@ -20,6 +21,8 @@ export class Execution {
   #pending = 0;
   /** Last in, first out, so that few objects are half written at a time. */
   readonly #deferred: (() => void)[] = [];
+  /** The steps that wait for the latest arrival. */
+  #gathering: { arrival: Promise<unknown>; steps: ((error?: Error) => void)[] } | undefined;
   #isResuming = false;
   #end: (() => void) | undefined;
   #abort: ((reason: unknown) => void) | undefined;
@@ -48,6 +51,21 @@ export class Execution {
       (error) => this.#take(() => step(toError(error))),
     );
     this.meter.add('lookups');
+  }
+
+  /** `after`, with one wait for a series of values that arrive together. Their steps must be short. */
+  afterPending(pending: Pending<unknown>, step: (value: unknown) => void): void {
+    const { arrival } = pending;
+    if (this.#gathering?.arrival === arrival) {
+      this.#gathering.steps.push((error) => step(error ?? pending.value));
+      return this.meter.add('lookups');
+    }
+    const steps = [(error?: Error) => step(error ?? pending.value)];
+    this.#gathering = { arrival, steps };
+    this.after(arrival, (outcome) => {
+      if (this.#gathering?.steps === steps) this.#gathering = undefined;
+      for (const waiting of steps) waiting(outcome instanceof Error ? outcome : undefined);
+    });
   }
 
   /** Takes the step in a later slice. */

@@ -1,3 +1,4 @@
+import { Pending } from '../../runtime/pending.js';
 import { FieldError, type Execution } from './execution.js';
 
 /** Appends a value's JSON to the output. It throws a FieldError if the value may not be null and has failed. */
@@ -38,7 +39,8 @@ export class Output {
   /** Writes a value now if it can, and otherwise leaves a gap for it. */
   put(value: unknown, write: Writer): void {
     const { execution } = this;
-    if (isThenable(value)) execution.after(value, this.#gap(write));
+    if (value instanceof Pending) execution.afterPending(value, this.#gap(write));
+    else if (isThenable(value)) execution.after(value, this.#gap(write));
     else if (execution.meter.isSliceOver) execution.defer(this.#gap(write).bind(null, value));
     else write(value, this);
   }

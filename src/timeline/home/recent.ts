@@ -33,8 +33,9 @@ export class RecentEntries {
   /** The kept entries of some actors: the pulled ones after one id, and the pushed ones after another. */
   since(actorIds: readonly number[], pulledAfterId: number, pushedAfterId: number): number[] {
     const ids = [];
-    for (const actorId of actorIds) {
-      const kept = this.#byActor.get(actorId);
+    // Lists of ids come in several of V8's forms, and then `for of` makes an object at every step.
+    for (let place = 0; place < actorIds.length; place++) {
+      const kept = this.#byActor.get(actorIds[place] as number);
       if (!kept) continue;
       for (let index = kept.length - 1; index >= 0; index--) {
         const stamped = kept[index] as number;

@@ -3,7 +3,7 @@ import type { Feeds } from '../../feeds/feeds.js';
 import { isStoredFeedId } from '../../feeds/ids.js';
 import type { Viewer } from '../../graph/viewer.js';
 import { andThen } from '../../runtime/maybe-async.js';
-import { ascending } from '../../runtime/sorted.js';
+import { countUpTo } from '../../runtime/sorted.js';
 import type { Entry, Verdict } from '../entry.js';
 import { isRepost } from '../rule.js';
 import { specOf, type CandidateCache, type TimelineKind, type TimelineSpec } from '../spec.js';
@@ -31,13 +31,11 @@ export function homeTimeline(inboxes: CandidateCache, feeds: Feeds): TimelineKin
 
 function homeSpec(viewer: Viewer, closedGroupIds: number[], cache: CandidateCache): TimelineSpec {
   const { following, muted, followedFeeds } = viewer.relations;
+  const heard = muted.length > 0 ? following.filter((id) => !viewer.mutes(id)) : following;
   return specOf({
     key: 'home',
     viewer,
-    userIds: following
-      .filter((id) => !viewer.mutes(id))
-      .concat(viewer.id)
-      .sort(ascending),
+    userIds: heard.toSpliced(countUpTo(heard, viewer.id), 0, viewer.id),
     withheldUserIds: muted.filter((id) => viewer.follows(id)),
     feedIds:
       closedGroupIds.length > 0 ? followedFeeds.filter((id) => !closedGroupIds.includes(id)) : followedFeeds,
