@@ -2,7 +2,8 @@ import type { Config } from './config.js';
 
 /** What part of FRESHET_CACHE_MB each cache may fill, in percent. They add up to 100. */
 const SHARES = {
-  posts: 38,
+  posts: 18,
+  packedPosts: 20,
   users: 15,
   viewers: 12,
   reposts: 4,

@@ -59,7 +59,15 @@ export async function openCore(connections: Connections): Promise<Core> {
     users,
     viewers,
     feeds,
-    posts: new Posts(replicas, tail, { users, viewers, feeds }, cacheBytes(config, 'posts')),
+    posts: new Posts(
+      replicas,
+      tail,
+      { users, viewers, feeds },
+      {
+        maxBytes: cacheBytes(config, 'posts'),
+        packedBytes: cacheBytes(config, 'packedPosts'),
+      },
+    ),
     reposts: new Reposts(replicas, tail, cacheBytes(config, 'reposts')),
   };
 }

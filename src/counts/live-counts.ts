@@ -57,8 +57,8 @@ export class LiveCounts {
     const { config, logger, postgres, tail, poller, posts } = this.core;
     if (config.role === 'worker') return [];
     const changes = new CountWatcher(postgres, tail, {
-      forget: (id) => (posts.forget(id), this.#index.noteRecount(id)),
-      forgetAll: () => (posts.forgetAll(), this.#index.noteEverything()),
+      onChange: (id, totals) => (posts.forgetUnlessCounted(id, totals), this.#index.noteRecount(id)),
+      onBreak: () => (posts.forgetAll(), this.#index.noteEverything()),
     });
     return [
       poller.startJob(

@@ -31,7 +31,9 @@ export interface StoredFeed {
 const sourcesIn = (column: string) =>
   `to_json(ARRAY(SELECT ${column} FROM freshet.feed_list_sources WHERE list_id = f.id AND ${column} <> 0 ORDER BY 1))`;
 
-const LOAD = statement<Omit<StoredFeed, 'data'> & { data: string | null }>(
+type FeedRow = Omit<StoredFeed, 'data'> & { data: string | null };
+
+const LOAD = statement<FeedRow>(
   'feeds.load',
   `SELECT id, key, kind, name, data::text, is_private AS "isPrivate", posting, owner_id AS "ownerId",
      member_count AS "memberCount", ${sourcesIn('user_id')} AS "sourceUserIds", ${sourcesIn('feed_id')} AS "sourceFeedIds"
@@ -45,7 +47,7 @@ const KEY_BYTES = 110;
 
 /** Reads groups and lists. A deleted one does not exist. */
 export class Feeds {
-  readonly #cache: ObjectCache<StoredFeed>;
+  readonly #cache: ObjectCache<StoredFeed, FeedRow>;
   readonly #idsByKey: LRUCache<string, number>;
   readonly #findKey: Batched<string, number | undefined>;
   #redefinitions = 0;
@@ -54,8 +56,8 @@ export class Feeds {
     this.#cache = new ObjectCache({
       maxBytes: 0.8 * maxBytes,
       bytesOf,
-      load: async (ids) =>
-        (await postgres.query(LOAD, [ids])).map((row) => ({ ...row, data: LazyJson.from(row.data) })),
+      load: (ids) => postgres.query(LOAD, [ids]),
+      toValue: (row) => ({ ...row, data: LazyJson.from(row.data) }),
       onDrop: () => undefined,
     });
     this.#idsByKey = new LRUCache({

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { batched, type Batched } from '../runtime/batched.js';
 import { Doorkeeper } from '../runtime/doorkeeper.js';
 import { allOf } from '../runtime/maybe-async.js';
+import { PackedRows } from './packed-rows.js';
 
 /** The part of the cache that remembers ids without a row, and what each takes. */
 const MISSING_SHARE = 0.04;
@@ -12,11 +13,14 @@ const MAX_BATCH = 2000;
 /** Moving a value to the front costs more than finding it, so only one read in so many does. It shares no factor with the 21 reads of a page. */
 const READS_PER_USE = 5;
 
-export interface ObjectCacheOptions<Value> {
+export interface ObjectCacheOptions<Value, Stored> {
   maxBytes: number;
+  /** Further room, in which a full cache keeps what it loads as JSON. Without it, a row need not be JSON. */
+  packedBytes?: number;
   bytesOf: (value: Value) => number;
   /** Leaves out the ids that do not exist. */
-  load: (ids: readonly number[]) => Promise<Value[]>;
+  load: (ids: readonly number[]) => Promise<Stored[]>;
+  toValue: (stored: Stored) => Value;
   /** Called when a value leaves the cache, for whatever reason. */
   onDrop: (value: Value) => void;
 }
@@ -25,17 +29,22 @@ export interface ObjectCacheOptions<Value> {
  * Rows by id, kept in the process until its owner invalidates them from the log. Misses that occur in the
  * same turn share one query, across requests too. Once it is full, a row gets in only on its second miss.
  */
-export class ObjectCache<Value extends { id: number }> {
+export class ObjectCache<Value extends { id: number }, Stored> {
   readonly #values: LRUCache<number, Value>;
   readonly #missing: LRUCache<number, true>;
+  readonly #packed: PackedRows<Stored> | undefined;
+  readonly #toValue: (stored: Stored) => Value;
   readonly #onDrop: (value: Value) => void;
   readonly #bytesOf: (value: Value) => number;
   readonly #doorkeeper: Doorkeeper;
   readonly #fills = new Map<number, Promise<Value | null>>();
-  readonly #load: Batched<number, Value | null>;
+  readonly #load: Batched<number, { value: Value; stored: Stored } | undefined>;
   #reads = 0;
+  #invalidations = 0;
 
-  constructor({ maxBytes, bytesOf, load, onDrop }: ObjectCacheOptions<Value>) {
+  constructor({ maxBytes, packedBytes, bytesOf, load, toValue, onDrop }: ObjectCacheOptions<Value, Stored>) {
+    if (packedBytes) this.#packed = new PackedRows(packedBytes);
+    this.#toValue = toValue;
     this.#onDrop = onDrop;
     this.#bytesOf = bytesOf;
     this.#doorkeeper = new Doorkeeper(maxBytes / BYTES_PER_NOTED_ID);
@@ -49,19 +58,32 @@ export class ObjectCache<Value extends { id: number }> {
       sizeCalculation: () => MISSING_BYTES,
     });
     this.#load = batched(MAX_BATCH, async (ids) => {
-      const found = new Map((await load(ids)).map((value) => [value.id, value]));
-      return ids.map((id) => found.get(id) ?? null);
+      const rows = (await load(ids)).map((stored) => ({ value: toValue(stored), stored }));
+      const found = new Map(rows.map((row) => [row.value.id, row]));
+      return ids.map((id) => found.get(id));
     });
   }
 
   /** Null if there is no such row. A hit is returned as it is, not in a promise. */
   get(id: number): Value | null | Promise<Value | null> {
     const value = ++this.#reads % READS_PER_USE === 0 ? this.#values.get(id) : this.#values.peek(id);
-    return value ?? (this.#missing.get(id) ? null : (this.#fills.get(id) ?? this.#fill(id)));
+    return (
+      value ?? this.#fills.get(id) ?? this.#unpack(id) ?? (this.#missing.get(id) ? null : this.#fill(id))
+    );
   }
 
   getMany(ids: readonly number[]): (Value | null)[] | Promise<(Value | null)[]> {
     return allOf(ids.map((id) => this.get(id)));
+  }
+
+  /** Keeps the rows that were found by some other key, unless any row has changed meanwhile: it could be one of them. */
+  async loadBy(find: () => Promise<Stored[]>): Promise<Value[]> {
+    const invalidations = this.#invalidations;
+    const values = (await find()).map(this.#toValue);
+    for (const value of invalidations === this.#invalidations ? values : []) {
+      if (!this.peek(value.id) && !this.#fills.has(value.id)) this.#values.set(value.id, value);
+    }
+    return values;
   }
 
   /** What is cached for the id, without loading it or counting as a use. */
@@ -76,18 +98,21 @@ export class ObjectCache<Value extends { id: number }> {
   }
 
   invalidate(id: number): void {
+    this.#invalidations++;
     const value = this.peek(id);
     if (value) {
       this.#onDrop(value);
       this.#doorkeeper.note(id);
     }
     this.#values.delete(id);
+    this.#packed?.delete(id);
     this.#missing.delete(id);
     this.#fills.delete(id);
   }
 
   /** For when rows have appeared without an event each. */
   forgetMissing(): void {
+    this.#invalidations++;
     this.#missing.clear();
     this.#fills.clear();
   }
@@ -95,6 +120,7 @@ export class ObjectCache<Value extends { id: number }> {
   clear(): void {
     for (const value of this.#values.values()) this.#onDrop(value);
     this.#values.clear();
+    this.#packed?.clear();
     this.forgetMissing();
   }
 
@@ -102,16 +128,31 @@ export class ObjectCache<Value extends { id: number }> {
     return this.#values.calculatedSize + this.#bytesOf(value) <= this.#values.maxSize;
   }
 
+  #unpack(id: number): Value | undefined {
+    const stored = this.#packed?.get(id);
+    return stored && this.#admit(this.#toValue(stored));
+  }
+
+  #admit(value: Value): Value {
+    if (this.#hasRoomFor(value) || this.#doorkeeper.note(value.id)) this.#values.set(value.id, value);
+    return value;
+  }
+
   // A fill that races with an invalidation may have read the older row. It still answers those who asked
   // before the invalidation, but it is no longer in #fills, so nobody joins it and it is not kept.
   #fill(id: number): Promise<Value | null> {
     const isCurrent = () => this.#fills.get(id) === fill && this.#fills.delete(id);
     const fill: Promise<Value | null> = this.#load(id).then(
-      (value) => {
-        if (!isCurrent()) return value;
-        if (!value) this.#missing.set(id, true);
-        else if (this.#hasRoomFor(value) || this.#doorkeeper.note(id)) this.#values.set(id, value);
-        return value;
+      (row) => {
+        if (!isCurrent()) return row?.value ?? null;
+        if (!row) {
+          this.#missing.set(id, true);
+          return null;
+        }
+        // Either way, no older copy stays behind the new value.
+        if (this.#hasRoomFor(row.value)) this.#packed?.delete(id);
+        else this.#packed?.set(id, row.stored);
+        return this.#admit(row.value);
       },
       (error: unknown) => {
         isCurrent();

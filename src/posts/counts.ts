@@ -1,6 +1,6 @@
 import type { Tail } from '../log/tail.js';
 import { statement, type Postgres } from '../postgres/postgres.js';
-import type { Posts } from './posts.js';
+import { COUNTS } from './stored.js';
 
 const BATCH_SIZE = 5000;
 
@@ -9,9 +9,10 @@ const LATEST_VERSION = statement<{ version: number }>(
   'counts.latestVersion',
   'SELECT coalesce(max(version), 0) AS version FROM freshet.post_counts',
 );
-const CHANGED = statement<{ postId: number; version: number }>(
+const CHANGED = statement<{ postId: number; version: number; counts: number[] }>(
   'counts.changed',
-  'SELECT post_id AS "postId", version FROM freshet.post_counts WHERE version > $1 ORDER BY version LIMIT $2',
+  `SELECT post_id AS "postId", version, json_build_array(${COUNTS.join()}) AS counts
+   FROM freshet.post_counts WHERE version > $1 ORDER BY version LIMIT $2`,
 );
 
 /** Moves a batch of waiting changes into the totals, and says whether more are waiting. */
@@ -20,14 +21,21 @@ export async function foldCounts(postgres: Postgres): Promise<boolean> {
   return row?.hasMore === true;
 }
 
-/** Finds the posts whose counts have changed, on whichever node, and has this node forget what it knew of them. */
+interface CountListener {
+  /** The totals lack the changes that are still waiting, each of which will bring another call. */
+  onChange(postId: number, totals: readonly number[]): void;
+  /** Any count may have changed. */
+  onBreak(): void;
+}
+
+/** Finds the posts whose counts have changed, on whichever node. */
 export class CountWatcher {
   #seen: { cacheGeneration: string; version: number } | undefined;
 
   constructor(
     private readonly postgres: Postgres,
     private readonly tail: Tail,
-    private readonly posts: Pick<Posts, 'forget' | 'forgetAll'>,
+    private readonly listener: CountListener,
   ) {}
 
   /** Says whether more changes are waiting. */
@@ -37,11 +45,11 @@ export class CountWatcher {
     if (this.#seen?.cacheGeneration !== cacheGeneration) {
       const [latest] = await this.postgres.query(LATEST_VERSION);
       this.#seen = { cacheGeneration, version: latest?.version ?? 0 };
-      this.posts.forgetAll();
+      this.listener.onBreak();
     }
     const changed = await this.postgres.query(CHANGED, [this.#seen.version, BATCH_SIZE]);
-    for (const { postId, version } of changed) {
-      this.posts.forget(postId);
+    for (const { postId, version, counts } of changed) {
+      this.listener.onChange(postId, counts);
       this.#seen.version = version;
     }
     return changed.length === BATCH_SIZE;

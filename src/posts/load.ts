@@ -1,4 +1,5 @@
 // Reads the rows of posts and reposts. A standby may give all of a post but its counts, which are outside the log.
+import { numberList } from '../postgres/number-list.js';
 import type { Replicas } from '../replicas/replicas.js';
 import {
   LOAD_COUNTS,
@@ -6,19 +7,18 @@ import {
   LOAD_UNCOUNTED_ROWS,
   setCounts,
   type StoredPost,
-  type StoredRepost,
+  type StoredRow,
 } from './stored.js';
 
-type Stored = StoredPost | StoredRepost;
-
-const found = (rows: { row: Stored | null }[]) => rows.flatMap(({ row }) => (row ? [row] : []));
+const found = (rows: { row: StoredRow | null }[]) => rows.flatMap(({ row }) => (row ? [row] : []));
 
 /** Leaves out the ids that do not exist. */
-export async function loadStored(replicas: Replicas, ids: readonly number[]): Promise<Stored[]> {
+export async function loadStored(replicas: Replicas, ids: readonly number[]): Promise<StoredRow[]> {
   const { primary } = replicas;
-  const asked = replicas.fromStandby(LOAD_UNCOUNTED_ROWS, [ids]);
+  const values = [numberList(ids)];
+  const asked = replicas.fromStandby(LOAD_UNCOUNTED_ROWS, values);
   const answer = asked && (await asked);
-  if (!answer) return found(await primary.query(LOAD_ROWS, [ids]));
+  if (!answer) return found(await primary.query(LOAD_ROWS, values));
 
   const rows = found(answer);
   const posts = new Map(rows.filter((row) => row.length !== 3).map((post) => [post[0], post]));

@@ -13,13 +13,14 @@ import { guardOfComment, guardOfGroupPost, isSameGuard } from './guards.js';
 import { loadStored } from './load.js';
 import type { Post, ReactionTotal } from './post.js';
 import { isRepostRow, joined, memoBytesOf, toRow, type Guard, type PostRow, type RepostRow } from './rows.js';
+import { hasCounts, type StoredRow } from './stored.js';
 
 /** One read of a post in so many counts as a use of its author. A prime, so that it meets every place of a page. */
 const READS_PER_AUTHOR_USE = 17;
 
 /** Reads posts and reposts, which share one space of ids. A deleted or undone one does not exist. */
 export class Posts {
-  readonly #cache: ObjectCache<PostRow | RepostRow>;
+  readonly #cache: ObjectCache<PostRow | RepostRow, StoredRow>;
   /** The cached rows that refer to their authors, by author. */
   readonly #joinedRows = new Map<number, Set<PostRow>>();
   #reads = 0;
@@ -28,12 +29,13 @@ export class Posts {
     replicas: Replicas,
     tail: Tail,
     private readonly others: { users: Users; viewers: Viewers; feeds: Feeds },
-    maxBytes: number,
+    room: { maxBytes: number; packedBytes: number },
   ) {
     this.#cache = new ObjectCache({
-      maxBytes,
+      ...room,
       bytesOf: (row) => row.bytes,
-      load: async (ids) => (await loadStored(replicas, ids)).map(toRow),
+      load: (ids) => loadStored(replicas, ids),
+      toValue: toRow,
       onDrop: (row) => void (isRepostRow(row) || this.#unlist(row)),
     });
     others.users.onDrop((user) => this.#release(user));
@@ -89,6 +91,12 @@ export class Posts {
   /** For counts, which change outside the log. */
   forget(id: number): void {
     this.#cache.invalidate(id);
+  }
+
+  /** Keeps the post if it has those counts already, as it does on the node that changed them. */
+  forgetUnlessCounted(id: number, counts: readonly number[]): void {
+    const row = this.#cache.peek(id);
+    if (!row || isRepostRow(row) || !hasCounts(row.post, counts)) this.forget(id);
   }
 
   forgetAll(): void {

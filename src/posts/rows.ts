@@ -2,7 +2,7 @@ import type { GuardedPost } from '../access/access.js';
 import { stringBytes } from '../runtime/heap-size.js';
 import type { User } from '../users/user.js';
 import type { Post, ReactionTotal } from './post.js';
-import { hasOptions, toFields, type PostFields, type StoredPost, type StoredRepost } from './stored.js';
+import { hasOptions, toFields, type PostFields, type StoredPost, type StoredRow } from './stored.js';
 
 export interface RepostRow {
   id: number;
@@ -41,7 +41,7 @@ export class PostRow {
   #reactions: readonly ReactionTotal[] | undefined;
 
   constructor(stored: StoredPost) {
-    const post = (this.post = joined(toFields(stored), null));
+    const post = (this.post = toFields(stored));
     this.id = post.id;
     this.authorId = post.authorId;
     this.isSelfGuarded = !post.isComment && post.visibility !== 'GROUP';
@@ -66,7 +66,7 @@ export class PostRow {
 
 export const isRepostRow = (row: PostRow | RepostRow): row is RepostRow => !(row instanceof PostRow);
 
-export function toRow(stored: StoredPost | StoredRepost): PostRow | RepostRow {
+export function toRow(stored: StoredRow): PostRow | RepostRow {
   if (stored.length !== 3) return new PostRow(stored);
   const [id, userId, postId] = stored;
   return { id, userId, postId, bytes: REPOST_BYTES };

@@ -9,7 +9,8 @@ import type { Media, PostKind, ReplyPolicy, ReplyStyle } from './input.js';
 import type { StoredMention } from './mentions.js';
 import type { Post } from './post.js';
 
-export type StoredRepost = [id: number, userId: number, postId: number];
+export type StoredRow = StoredPost | StoredRepost;
+type StoredRepost = [id: number, userId: number, postId: number];
 export type StoredPost = [
   id: number,
   authorId: number,
@@ -50,7 +51,8 @@ type StoredOptions = [
   isHidden: boolean,
 ];
 
-const COUNTS = ['likes', 'reposts', 'replies', 'quotes', 'reactions'];
+/** Their columns, in the order in which every list of counts has them. */
+export const COUNTS = ['likes', 'reposts', 'replies', 'quotes', 'reactions'];
 
 /** Where they begin in a `StoredPost`. */
 const FIRST_COUNT = 10;
@@ -60,7 +62,7 @@ const COUNT_PARTS = `(SELECT ${COUNTS.join()} FROM freshet.post_counts WHERE pos
   UNION ALL SELECT ${COUNTS.join()} FROM freshet.post_count_changes WHERE post_id = k.id) parts`;
 
 const loadStatement = (name: string, selectCounts: string) =>
-  statement<{ row: StoredPost | StoredRepost | null }>(
+  statement<{ row: StoredRow | null }>(
     name,
     `SELECT coalesce(
      (SELECT json_build_array(p.id, author_id, kind, text, media, data::text, external_id, weight,
@@ -105,15 +107,38 @@ export type PostFields = Omit<Post, 'author' | keyof Memo>;
 
 const NONE: readonly never[] = [];
 
+/** Reactions can change while their sum does not, so a post that has any never has the same counts. */
+export function hasCounts(post: PostFields, counts: readonly number[]): boolean {
+  const own = [post.likeCount, post.repostCount, post.replyCount, post.quoteCount, post.reactionCount];
+  return post.reactionCount === 0 && own.every((count, index) => count === counts[index]);
+}
+
 export const hasOptions = (stored: StoredPost) => stored.at(-1) !== null;
 
-export function toFields(stored: StoredPost): PostFields {
-  const [id, authorId, kind, text, media, dataJson, externalId, weight, createdAtMs, ...rest] = stored;
-  const [editedAtMs, likeCount, repostCount, replyCount, quoteCount, reactionCount, options] = rest;
-  const createdAt = new Date(createdAtMs).toISOString();
-  const fields: PostFields = {
+export function toFields(stored: StoredPost): PostFields & { author: null } {
+  const [
     id,
     authorId,
+    kind,
+    text,
+    media,
+    dataJson,
+    externalId,
+    weight,
+    createdAtMs,
+    editedAtMs,
+    likeCount,
+    repostCount,
+    replyCount,
+    quoteCount,
+    reactionCount,
+    options,
+  ] = stored;
+  const createdAt = new Date(createdAtMs).toISOString();
+  const fields: PostFields & { author: null } = {
+    id,
+    authorId,
+    author: null,
     kind,
     text,
     media: media ?? NONE,

@@ -3,44 +3,21 @@ import { checkInput, text } from '../input.js';
 import type { FeedEvent } from '../log/events.js';
 import { ObjectCache } from '../log/object-cache.js';
 import type { Tail } from '../log/tail.js';
-import { statement, type Postgres } from '../postgres/postgres.js';
+import type { Postgres } from '../postgres/postgres.js';
 import type { Replicas } from '../replicas/replicas.js';
 import { batched, type Batched } from '../runtime/batched.js';
 import { stringBytes } from '../runtime/heap-size.js';
-import { LazyJson } from '../runtime/lazy-json.js';
 import { andThen, type MaybeAsync } from '../runtime/maybe-async.js';
 import { handleKey } from './handles.js';
+import { bytesOf, loadSubjects, loadUsers, toUser, type StoredUser } from './stored.js';
 import type { User } from './user.js';
 
-type StoredUser = Omit<User, 'data' | 'adminData'> & { data: string | null; adminData: string | null };
-
-// In both, the subquery hides the size of the batch, so that PostgreSQL keeps one plan.
-const LOAD = statement<StoredUser>(
-  'users.load',
-  `SELECT id, external_id AS "externalId", handle, name, avatar_url AS "avatarUrl", data::text,
-     admin_data::text AS "adminData", is_private AS "isPrivate", suspended_at IS NOT NULL AS "isSuspended",
-     is_recommendable AS "isRecommendable",
-     follower_count AS "followerCount", following_count AS "followingCount",
-     relations_version AS "relationsVersion", created_at AS "createdAt"
-   FROM unnest((SELECT $1::integer[])) k (wanted),
-     LATERAL (SELECT * FROM freshet.users WHERE id = k.wanted AND deleted_at IS NULL LIMIT 1) u`,
-);
-
-const FIND_SUBJECTS = statement<{ ids: (number | null)[] }>(
-  'users.findSubjects',
-  `SELECT ARRAY(
-     SELECT (SELECT id FROM freshet.users WHERE external_id = subject)
-     FROM unnest((SELECT $1::text[])) WITH ORDINALITY k (subject, n) ORDER BY n) AS ids`,
-);
-
 const lookupText = text(1000);
-/** A user without text, and their place in the cache. */
-const USER_BYTES = 368;
 const SUBJECT_BYTES = 110;
 
 /** Reads users. A deleted one does not exist. */
 export class Users {
-  readonly #cache: ObjectCache<User>;
+  readonly #cache: ObjectCache<User, StoredUser>;
   readonly #dropListeners: ((user: User) => void)[] = [];
   readonly #idsBySubject: LRUCache<string, number>;
   readonly #findSubject: Batched<string, number | null>;
@@ -54,9 +31,8 @@ export class Users {
     this.#cache = new ObjectCache({
       maxBytes: 0.8 * maxBytes,
       bytesOf,
-      // Only the primary can say that there is no such user: an import can make one without an event.
-      load: async (ids) =>
-        (await replicas.query(LOAD, [ids], (rows) => rows.length === ids.length)).map(toUser),
+      load: (ids) => loadUsers(replicas, ids),
+      toValue: toUser,
       onDrop: (user) => this.#dropListeners.forEach((listener) => listener(user)),
     });
     this.#idsBySubject = new LRUCache({
@@ -64,8 +40,9 @@ export class Users {
       sizeCalculation: (_id, subject) => SUBJECT_BYTES + stringBytes(subject),
     });
     this.#findSubject = batched(500, async (subjects) => {
-      const [row] = await replicas.query(FIND_SUBJECTS, [subjects], (rows) => !rows[0]?.ids.includes(null));
-      return row?.ids ?? [];
+      const users = await this.#cache.loadBy(() => loadSubjects(replicas, [...new Set(subjects)]));
+      const ids = new Map(users.map(({ externalId, id }) => [externalId, id]));
+      return subjects.map((subject) => ids.get(subject) ?? null);
     });
     tail.listen({
       onEvents: (events) => events.forEach((event) => this.#invalidate(event)),
@@ -117,16 +94,6 @@ export class Users {
   #invalidate(event: FeedEvent): void {
     for (const id of usersChangedBy(event)) this.#cache.invalidate(id);
   }
-}
-
-function toUser(stored: StoredUser): User {
-  return { ...stored, data: LazyJson.from(stored.data), adminData: LazyJson.from(stored.adminData) };
-}
-
-function bytesOf({ externalId, handle, name, avatarUrl, data, adminData }: User): number {
-  const textBytes =
-    stringBytes(externalId) + stringBytes(handle) + stringBytes(name) + stringBytes(avatarUrl);
-  return USER_BYTES + textBytes + (data?.bytes ?? 0) + (adminData?.bytes ?? 0);
 }
 
 function usersChangedBy(event: FeedEvent): readonly number[] {

@@ -64,7 +64,7 @@ async function readOwnPosts(author, fields) {
   }
 }
 
-// Posts have 38% of the cache, and users 12%. Each case reads more than fits.
+// Posts have 38% of the cache, and users 12%. Each case reads more than fits, so packed rows take their 20%.
 test.each([
   ['plain', 5000, null],
   ['with large data', 30, NESTED_LISTS],
@@ -78,7 +78,7 @@ test.each([
     );
   });
   expect(bytes).toBeLessThan(3.2 * MB);
-  expect(bytes).toBeGreaterThan(1.5 * MB);
+  expect(bytes).toBeGreaterThan(1.9 * MB);
 });
 
 test('a post that is read again gets into a full cache, and thousands that are read once do not push it out', async () => {
@@ -106,7 +106,7 @@ test('reactions count towards the share of their posts', async () => {
     await readOwnPosts(author, 'reactions { count }');
   });
   expect(bytes).toBeLessThan(1.7 * MB);
-  expect(bytes).toBeGreaterThan(0.75 * MB);
+  expect(bytes).toBeGreaterThan(1.1 * MB);
 });
 
 test.each([

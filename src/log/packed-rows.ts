@@ -1,0 +1,36 @@
+import { TextRing } from '../runtime/text-ring.js';
+
+/** Unpacking never waits, so nothing else would make a read of 100,000 rows let others in. */
+const MAX_CHARACTERS_IN_A_TURN = 500_000;
+
+/**
+ * Rows as PostgreSQL gave them, kept as JSON outside the heap. A short post takes a fifth of what its objects
+ * do, but is parsed at every read. It takes no memory until it is given a row.
+ */
+export class PackedRows<Stored> {
+  #ring: TextRing | undefined;
+  #charactersInTurn = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  /** It may give nothing even for a row that it has. */
+  get(id: number): Stored | undefined {
+    const json = this.#charactersInTurn < MAX_CHARACTERS_IN_A_TURN ? this.#ring?.get(id) : undefined;
+    if (!json) return undefined;
+    if (this.#charactersInTurn === 0) setImmediate(() => (this.#charactersInTurn = 0));
+    this.#charactersInTurn += json.length;
+    return JSON.parse(json) as Stored;
+  }
+
+  set(id: number, row: Stored): void {
+    (this.#ring ??= new TextRing(this.maxBytes)).set(id, JSON.stringify(row));
+  }
+
+  delete(id: number): void {
+    this.#ring?.delete(id);
+  }
+
+  clear(): void {
+    this.#ring = undefined;
+  }
+}

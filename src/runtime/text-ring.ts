@@ -1,0 +1,76 @@
+import { slotOf } from './id-hash.js';
+
+/** The index has a place, of an id and a position, for every so many bytes of the ring. A short post takes 200. */
+const BYTES_PER_PLACE = 160;
+/** An id may stand in any of the places of its set, which fill one line of the processor's cache. */
+const SET_NUMBERS = 2 * 4;
+/** No id, and older than any position. */
+const EMPTY = -Infinity;
+const LENGTH_BYTES = 2;
+/** A text that is read in the last quarter of its life is written again. */
+const RENEWAL_AGE = 0.75;
+/** The most that one Buffer holds on every version of Node. */
+const MAX_RING_BYTES = 2 ** 31 - 1;
+
+export const MAX_TEXT_BYTES = 4096;
+
+/**
+ * Short texts by id, outside the heap, where they take their own length and the garbage collector never visits them.
+ * New ones overwrite the oldest, and it may forget any. It takes all its memory at once.
+ */
+export class TextRing {
+  readonly #ring: Buffer;
+  /** Ids and their positions. A position counts all the bytes that were ever written, so it tells a text's age. */
+  readonly #index: Float64Array;
+  #end = 0;
+
+  constructor(maxBytes: number) {
+    const placeBytes = 2 * Float64Array.BYTES_PER_ELEMENT;
+    const places = Math.min(maxBytes, MAX_RING_BYTES) / (BYTES_PER_PLACE + placeBytes);
+    this.#index = new Float64Array(SET_NUMBERS * Math.ceil((2 * places) / SET_NUMBERS)).fill(EMPTY);
+    this.#ring = Buffer.allocUnsafeSlow(Math.ceil(places * BYTES_PER_PLACE));
+  }
+
+  get(id: number): string | undefined {
+    const place = this.#placeOf(id);
+    const position = this.#index[place + 1] as number;
+    const age = (this.#end - position) / this.#ring.length;
+    if (this.#index[place] !== id || age > 1) return undefined;
+    const start = (position % this.#ring.length) + LENGTH_BYTES;
+    const text = this.#ring.toString('utf8', start, start + this.#ring.readUInt16LE(start - LENGTH_BYTES));
+    if (age > RENEWAL_AGE) this.set(id, text);
+    return text;
+  }
+
+  /** The text must have no lone surrogate. One that is too long is not kept. */
+  set(id: number, text: string): void {
+    const ring = this.#ring;
+    const length = Buffer.byteLength(text);
+    if (length > Math.min(MAX_TEXT_BYTES, ring.length - LENGTH_BYTES)) return this.delete(id);
+    const left = ring.length - (this.#end % ring.length);
+    if (left < LENGTH_BYTES + length) this.#end += left;
+    ring.write(text, ring.writeUInt16LE(length, this.#end % ring.length));
+
+    const place = this.#placeOf(id);
+    this.#index[place] = id;
+    this.#index[place + 1] = this.#end;
+    this.#end += LENGTH_BYTES + length;
+  }
+
+  delete(id: number): void {
+    const place = this.#placeOf(id);
+    if (this.#index[place] === id) this.#index.fill(EMPTY, place, place + 2);
+  }
+
+  /** The id's own place if it has one, and else the oldest of its set. */
+  #placeOf(id: number): number {
+    const index = this.#index;
+    const first = SET_NUMBERS * slotOf(id, index.length / SET_NUMBERS);
+    let oldest = first;
+    for (let place = first; place < first + SET_NUMBERS; place += 2) {
+      if (index[place] === id) return place;
+      if ((index[place + 1] as number) < (index[oldest + 1] as number)) oldest = place;
+    }
+    return oldest;
+  }
+}
