@@ -107,14 +107,9 @@ export class Context {
   /** Waits for a write, and then passes the barrier again, so that the rest of the operation sees it. */
   async commit<Result>(write: Promise<Result>): Promise<Result> {
     const result = await traced('write', () => write);
-    await this.catchUp();
-    return result;
-  }
-
-  /** Passes the barrier again, and forgets what it knew of the caller. */
-  async catchUp(): Promise<void> {
     this.head = await traced('barrier', () => this.services.tail.barrier());
     this.#user = this.#viewer = undefined;
+    return result;
   }
 
   #flagOf(user: User | null, flag: Flag, postId: number): boolean | PromiseLike<boolean> {

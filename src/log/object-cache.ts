@@ -145,13 +145,13 @@ export class ObjectCache<Value extends { id: number }, Stored> {
     const fill: Promise<Value | null> = this.#load(id).then(
       (row) => {
         if (!isCurrent()) return row?.value ?? null;
+        // No older copy may stay behind what was just read.
+        this.#packed?.delete(id);
         if (!row) {
           this.#missing.set(id, true);
           return null;
         }
-        // Either way, no older copy stays behind the new value.
-        if (this.#hasRoomFor(row.value)) this.#packed?.delete(id);
-        else this.#packed?.set(id, row.stored);
+        if (!this.#hasRoomFor(row.value)) this.#packed?.set(id, row.stored);
         return this.#admit(row.value);
       },
       (error: unknown) => {

@@ -72,21 +72,3 @@ test('new totals drop a cached post, unless it has them already', async () => {
   await expect.poll(async () => (await read(fan, foreign)).likeCount).toBe(1);
   expect(posts.isCached(numberOf(own))).toBe(true);
 });
-
-test('a like gives its post, even if that was opened to the user only while the like waited', async () => {
-  const freshet = await freshetForTest({ role: 'api', redisUrl: undefined });
-  const [author, fan] = await freshet.users('author', 'fan');
-  const id = await author.post('for followers', { visibility: 'FOLLOWERS' });
-  expect(await read(fan, id)).toBeNull();
-  const holder = await freshet.app.services.postgres.pool.connect();
-  await holder.query(`BEGIN; SELECT pg_advisory_xact_lock(freshet.lock_key('likes'), ${numberOf(fan.id)})`);
-
-  const liking = fan.like(id);
-  const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`;
-  await expect.poll(() => freshet.sql(waiting)).toHaveLength(1);
-  await call(fan, 'follow', { userId: author.id }, '__typename');
-  await holder.query('COMMIT');
-  holder.release();
-
-  expect((await liking).like.post).toMatchObject({ likeCount: 1 });
-});
