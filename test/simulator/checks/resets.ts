@@ -8,7 +8,8 @@ const PERIOD_MS = 10_000;
 
 /** The checks on one subscriber's resets. `passedAt` is the tick up to which the stream has had every write. */
 export class Resets {
-  readonly #spent = new Map<ResetCause, number>();
+  /** The resets that each cause accounts for. A reset is the list of the causes that it could have had. */
+  readonly #spent = new Map<ResetCause, ResetCause[][]>();
   /** No reset can be held back for a write that was acknowledged before this tick. */
   #clearedAt: number;
   #subscription = { sentAtMs: 0, passedAt: 0, resets: 0 };
@@ -38,17 +39,31 @@ export class Resets {
     const causes = [...user.resetCauses, ...feed.resetCauses].filter(
       ({ span, applies }) => span.to > since && applies?.() !== false,
     );
-    // Of the causes that are left, the one that lapses first.
-    const [cause] = causes
-      .filter((each) => (this.#spent.get(each) ?? 0) < each.resets)
-      .sort((a, b) => a.span.to - b.span.to);
-    if (cause) this.#spent.set(cause, (this.#spent.get(cause) ?? 0) + 1);
     this.report.check(
       'reset has a cause',
-      reason === 'SOURCES_CHANGED' && !!cause,
+      reason === 'SOURCES_CHANGED' && this.#assign(causes, new Set()),
       () =>
         `${user} got ${reason} in ${feed}; causes since ${since}: ${causes.map(({ span }) => spanText(span)).join(' ')}`,
     );
+  }
+
+  /**
+   * Finds a cause for a reset, if need be by moving an earlier reset to another of its own. No choice can be final: a
+   * write that is yet to be acknowledged looks like an erasure, whose resets may come much later.
+   */
+  #assign(causes: ResetCause[], tried: Set<ResetCause>): boolean {
+    for (const cause of causes) {
+      if (tried.has(cause)) continue;
+      tried.add(cause);
+      const spent = this.#spent.get(cause) ?? [];
+      const place =
+        spent.length < cause.resets ? spent.length : spent.findIndex((other) => this.#assign(other, tried));
+      if (place < 0) continue;
+      spent[place] = causes;
+      this.#spent.set(cause, spent);
+      return true;
+    }
+    return false;
   }
 
   /** It counts from the request to the present, so a slow machine can only make it more lenient. */
