@@ -2,7 +2,14 @@ import type {
   SimNotificationFragment,
   SimNotificationEventsSubscription,
 } from '../../generated/operations.js';
-import { isRead, possibleActs, standingActs, topicsOf, topicText } from '../model/notifications.js';
+import {
+  isRead,
+  laggingActs,
+  possibleActs,
+  standingActs,
+  topicsOf,
+  topicText,
+} from '../model/notifications.js';
 import type { Act, Topic } from '../model/notifications.js';
 import { allows, MAYBE, NO, since, spanText, tick } from '../model/time.js';
 import { View } from '../model/view.js';
@@ -42,11 +49,16 @@ export function checkNotification(report: Report, view: View, edge: Notification
   const isPossible = possible.length > 0 && acts.every(Boolean) && new Set(acts).size === acts.length;
   if (!report.check('notified actor allowed', isPossible, explain)) return 0;
   const least = Math.max(topic.group ? 0 : 1, acts.length);
-  const isCounted = node.actorCount >= least && node.actorCount <= actorCountOf(possible);
+  const lagging = laggingActs(view, topic);
+  const isCounted = node.actorCount >= least && node.actorCount <= actorCountOf([...possible, ...lagging]);
   report.check('notified count possible', isCounted, () => `${describe()}, of ${possible.length} actors`);
 
   const actedAt = Math.max(0, ...acts.map(({ firstAt }) => firstAt));
-  const isRight = allows(isRead(view, { ...edge, ...node }, actedAt), node.isRead);
+  // Whether it is read goes by the actors whom it shows, even while its time is still that of one whom it has lost.
+  const times = lagging.length > 0 ? [node.updatedAt, ''] : [node.updatedAt];
+  const isRight = times.some((updatedAt) =>
+    allows(isRead(view, { ...edge, updatedAt }, actedAt), node.isRead),
+  );
   report.check('notification read state', isRight, () => `${describe()}; ${explainMarks(viewer)}`);
 
   // An actor who is erased during the read leaves a hole in the list, and some acts may be new again.
@@ -171,7 +183,7 @@ function topicOf(world: World, { node }: NotificationEdge): Topic {
 
 const lacksPost = ({ kind, post }: NotificationEdge['node']) => !post && !/^(FOLLOW|GROUP)/.test(kind);
 
-const actorCountOf = (acts: Act[]) => acts.filter(({ actor }) => actor).length;
+const actorCountOf = (acts: Act[]) => new Set(acts.flatMap(({ actor }) => actor ?? [])).size;
 
 const actKey = (topic: Topic, { actor }: Act) => `${topicText(topic)} ${actor}`;
 

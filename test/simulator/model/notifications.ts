@@ -61,6 +61,17 @@ export function possibleActs(view: View, topic: Topic): Act[] {
   );
 }
 
+/** A THREAD that loses an actor with their comment keeps its count and its place until the worker comes by. */
+export function laggingActs(view: View, topic: Topic): Act[] {
+  if (topic.kind !== 'THREAD') return [];
+  return actsOn(view, topic).filter(
+    (act) =>
+      act.firstAt < view.window.to &&
+      mayShowActor(view, act.actor!) !== NO &&
+      commentsBy(act.actor!, topic.post!).some((comment) => view.canSee(comment) !== YES),
+  );
+}
+
 /**
  * The acts that a notification must hold once it has caught up, and those that it may. For when no write is under way.
  * They differ only where it matters how far the worker had come at some moment, which no client can tell.
@@ -88,13 +99,15 @@ export function isRead(
 function mayShow(view: View, { kind, post, group }: Topic, { actor }: Act): Truth {
   if (!actor) return view.isMemberOf(group!);
   const shown = kind === 'THREAD' ? commentsBy(actor, post!) : post && [post];
-  return all(
+  return all(mayShowActor(view, actor), shown ? any(...shown.map((each) => view.canSee(each))) : YES);
+}
+
+const mayShowActor = (view: View, actor: User): Truth =>
+  all(
     view.welcomes(actor),
     not(happened(actor.erased, view.window)),
     not(actor.isSuspended.isSet(view.window)),
-    shown ? any(...shown.map((each) => view.canSee(each))) : YES,
   );
-}
 
 /** One post tells a user once. It is a MENTION only while its text has them. */
 function kindFor(viewer: User, { parent, isComment, first, quoted }: Post) {

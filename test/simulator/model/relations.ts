@@ -47,11 +47,11 @@ export function undo(world: World, repost: Repost, span: Span) {
 
 export function erase(world: World, user: User, span: Span) {
   user.erased = span;
-  // The account, its followers and the reposts of its posts go in turn, and no client is told when.
+  // The account, its place in shared feeds, its followers and the reposts of its posts go in turn, and no client is told when.
   const erasure = { ...span, to: Infinity };
   for (const other of world.members) {
     const losesFollow = other.tie('follows', user).latest;
-    other.resetCauses.push({ span: erasure, resets: 2 }, { span: erasure, resets: 1, isOwn: losesFollow });
+    other.resetCauses.push({ span: erasure, resets: 3 }, { span: erasure, resets: 1, isOwn: losesFollow });
   }
 }
 
