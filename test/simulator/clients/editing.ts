@@ -97,7 +97,9 @@ export function deletePost(sim: Simulation, post: Post) {
   if (sim.world.longThreads.includes(post)) return;
   return asAuthor(sim, post, () =>
     write(sim, post, async (span) => {
-      const author = post.isComment && sim.random.chance(0.3) ? post.first.actor : post.actor;
+      // The author of a GROUP post may have left its group, and then has no say over its comments.
+      const isForEither = post.isComment && post.first.visibility.latest !== 'GROUP';
+      const author = isForEither && sim.random.chance(0.3) ? post.first.actor : post.actor;
       const caller = sim.random.chance(0.2) ? sim.admin : author;
       post.gone = span;
       post.thread.resetCauses.push({ span, resets: 1 });
