@@ -40,7 +40,8 @@ export function textOf(document: DocumentNode) {
 
 /** The clients' way to the API: it sends to either node, and again until the outcome is known. */
 export class Gateway {
-  readonly #agent = new Agent({ keepAlive: true });
+  /** It drops an idle connection before the server does, at 72 seconds, which could be just as a request sets out. */
+  readonly #agent = new Agent({ keepAlive: true, timeout: 60_000 });
   /** Each holds a node once for each reason or request. */
   readonly #outOfRotation: Node[] = [];
   readonly #inFlight: Node[] = [];
