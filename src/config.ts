@@ -97,6 +97,7 @@ const REPLICAS_ERROR =
 const ONE_POSTGRES_URL = /^postgres(ql)?:\/\/(?!.*postgres(ql)?:\/\/)/s;
 
 const settings = z.strictObject({
+  // The query string is exempt here, since a parameter of a working URL may hold any text.
   databaseUrl: url('postgresql', 'postgres').refine(
     (text) => !/.postgres(ql)?:\/\//s.test(text.split('?')[0] ?? ''),
     'must be one URL. Standbys go in FRESHET_REPLICA_URLS',

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { EventOf, FeedEvent } from '../log/events.js';
 import type { Tail } from '../log/tail.js';
+import { numberList } from '../postgres/number-list.js';
 import { statement, type Queryable } from '../postgres/postgres.js';
 import { batched, type Batched } from '../runtime/batched.js';
 import { andThen, type MaybeAsync } from '../runtime/maybe-async.js';
@@ -205,5 +206,5 @@ function markSuspended({ byUser }: KnownReposts, userId: number): void {
 export function arrayOfAll(lists: Iterable<readonly number[]>): string {
   const ids = new Set<number>();
   for (const list of lists) for (const id of list) ids.add(id);
-  return `{${[...ids].join()}}`;
+  return numberList([...ids]);
 }

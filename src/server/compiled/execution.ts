@@ -56,11 +56,12 @@ export class Execution {
   /** `after`, with one wait for a series of values that arrive together. Their steps must be short. */
   afterPending(pending: Pending<unknown>, step: (value: unknown) => void): void {
     const { arrival } = pending;
+    const resume = (error?: Error) => step(error ?? pending.value);
     if (this.#gathering?.arrival === arrival) {
-      this.#gathering.steps.push((error) => step(error ?? pending.value));
+      this.#gathering.steps.push(resume);
       return this.meter.add('lookups');
     }
-    const steps = [(error?: Error) => step(error ?? pending.value)];
+    const steps = [resume];
     this.#gathering = { arrival, steps };
     this.after(arrival, (outcome) => {
       if (this.#gathering?.steps === steps) this.#gathering = undefined;
