@@ -2,8 +2,7 @@ import type { Config } from './config.js';
 
 /** What part of FRESHET_CACHE_MB each cache may fill, in percent. They add up to 100. */
 const SHARES = {
-  posts: 18,
-  packedPosts: 20,
+  posts: 38,
   users: 15,
   viewers: 12,
   reposts: 4,

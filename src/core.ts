@@ -59,15 +59,7 @@ export async function openCore(connections: Connections): Promise<Core> {
     users,
     viewers,
     feeds,
-    posts: new Posts(
-      replicas,
-      tail,
-      { users, viewers, feeds },
-      {
-        maxBytes: cacheBytes(config, 'posts'),
-        packedBytes: cacheBytes(config, 'packedPosts'),
-      },
-    ),
+    posts: new Posts(replicas, tail, { users, viewers, feeds }, cacheBytes(config, 'posts')),
     reposts: new Reposts(replicas, tail, cacheBytes(config, 'reposts')),
   };
 }

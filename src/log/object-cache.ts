@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { batched, type Batched } from '../runtime/batched.js';
 import { Doorkeeper } from '../runtime/doorkeeper.js';
 import { allOf } from '../runtime/maybe-async.js';
+import { WorkingSet } from '../runtime/working-set.js';
 import { PackedRows } from './packed-rows.js';
 
 /** The part of the cache that remembers ids without a row, and what each takes. */
@@ -15,8 +16,11 @@ const READS_PER_USE = 5;
 
 export interface ObjectCacheOptions<Value, Stored> {
   maxBytes: number;
-  /** Further room, in which a full cache keeps what it loads as JSON. Without it, a row need not be JSON. */
-  packedBytes?: number;
+  /**
+   * A full cache also keeps what it loads as JSON, in up to this part of its room. The values have that part whenever
+   * they are enough for what is being read. Without it, a row need not be JSON.
+   */
+  packedShare?: number;
   bytesOf: (value: Value) => number;
   /** Leaves out the ids that do not exist. */
   load: (ids: readonly number[]) => Promise<Stored[]>;
@@ -33,6 +37,9 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   readonly #values: LRUCache<number, Value>;
   readonly #missing: LRUCache<number, true>;
   readonly #packed: PackedRows<Stored> | undefined;
+  readonly #workingSet = new WorkingSet(
+    (count) => count * this.#values.calculatedSize <= this.#values.size * this.#values.maxSize,
+  );
   readonly #toValue: (stored: Stored) => Value;
   readonly #onDrop: (value: Value) => void;
   readonly #bytesOf: (value: Value) => number;
@@ -42,12 +49,13 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   #reads = 0;
   #invalidations = 0;
 
-  constructor({ maxBytes, packedBytes, bytesOf, load, toValue, onDrop }: ObjectCacheOptions<Value, Stored>) {
-    if (packedBytes) this.#packed = new PackedRows(packedBytes);
+  constructor(options: ObjectCacheOptions<Value, Stored>) {
+    const { maxBytes, packedShare = 0, bytesOf, load, toValue, onDrop } = options;
+    if (packedShare) this.#packed = new PackedRows(packedShare * maxBytes);
     this.#toValue = toValue;
     this.#onDrop = onDrop;
     this.#bytesOf = bytesOf;
-    this.#doorkeeper = new Doorkeeper(maxBytes / BYTES_PER_NOTED_ID);
+    this.#doorkeeper = new Doorkeeper(((1 - packedShare) * maxBytes) / BYTES_PER_NOTED_ID);
     this.#values = new LRUCache({
       maxSize: Math.ceil((1 - MISSING_SHARE) * maxBytes),
       sizeCalculation: bytesOf,
@@ -66,6 +74,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
 
   /** Null if there is no such row. A hit is returned as it is, not in a promise. */
   get(id: number): Value | null | Promise<Value | null> {
+    if (this.#packed && this.#workingSet.note(id)) this.#packed.clear();
     const value = ++this.#reads % READS_PER_USE === 0 ? this.#values.get(id) : this.#values.peek(id);
     return (
       value ?? this.#fills.get(id) ?? this.#unpack(id) ?? (this.#missing.get(id) ? null : this.#fill(id))
@@ -83,6 +92,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
     for (const value of invalidations === this.#invalidations ? values : []) {
       if (!this.peek(value.id) && !this.#fills.has(value.id)) this.#values.set(value.id, value);
     }
+    this.#trim();
     return values;
   }
 
@@ -95,6 +105,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   measureAgain(value: Value): void {
     this.#values.delete(value.id);
     if (!this.#values.set(value.id, value).has(value.id)) this.#onDrop(value);
+    this.#trim();
   }
 
   invalidate(id: number): void {
@@ -124,8 +135,17 @@ export class ObjectCache<Value extends { id: number }, Stored> {
     this.forgetMissing();
   }
 
+  get #freeBytes(): number {
+    return this.#values.maxSize - this.#values.calculatedSize - (this.#packed?.bytes ?? 0);
+  }
+
   #hasRoomFor(value: Value): boolean {
-    return this.#values.calculatedSize + this.#bytesOf(value) <= this.#values.maxSize;
+    return this.#bytesOf(value) <= this.#freeBytes;
+  }
+
+  /** The values give up the room that packed rows have taken. */
+  #trim(): void {
+    while (this.#freeBytes < 0 && this.#values.size > 0) this.#values.pop();
   }
 
   #unpack(id: number): Value | undefined {
@@ -135,6 +155,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
 
   #admit(value: Value): Value {
     if (this.#hasRoomFor(value) || this.#doorkeeper.note(value.id)) this.#values.set(value.id, value);
+    this.#trim();
     return value;
   }
 

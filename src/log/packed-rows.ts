@@ -5,13 +5,17 @@ const MAX_CHARACTERS_IN_A_TURN = 500_000;
 
 /**
  * Rows as PostgreSQL gave them, kept as JSON outside the heap. A short post takes a fifth of what its objects
- * do, but is parsed at every read. It takes no memory until it is given a row.
+ * do, but is parsed at every read. It takes memory only as it is given rows.
  */
 export class PackedRows<Stored> {
   #ring: TextRing | undefined;
   #charactersInTurn = 0;
 
   constructor(private readonly maxBytes: number) {}
+
+  get bytes(): number {
+    return this.#ring?.bytes ?? 0;
+  }
 
   /** It may give nothing even for a row that it has. */
   get(id: number): Stored | undefined {

@@ -17,6 +17,8 @@ import { hasCounts, type StoredRow } from './stored.js';
 
 /** One read of a post in so many counts as a use of its author. A prime, so that it meets every place of a page. */
 const READS_PER_AUTHOR_USE = 17;
+/** The most of the cache that packed rows may take. It holds five times as many posts as the rest does. */
+const PACKED_SHARE = 0.53;
 
 /** Reads posts and reposts, which share one space of ids. A deleted or undone one does not exist. */
 export class Posts {
@@ -29,10 +31,11 @@ export class Posts {
     replicas: Replicas,
     tail: Tail,
     private readonly others: { users: Users; viewers: Viewers; feeds: Feeds },
-    room: { maxBytes: number; packedBytes: number },
+    maxBytes: number,
   ) {
     this.#cache = new ObjectCache({
-      ...room,
+      maxBytes,
+      packedShare: PACKED_SHARE,
       bytesOf: (row) => row.bytes,
       load: (ids) => loadStored(replicas, ids),
       toValue: toRow,

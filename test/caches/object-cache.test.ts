@@ -1,12 +1,14 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ObjectCache } from '../../src/log/object-cache.js';
 
-/** A cache with room for one object, over rows that the test changes. */
-function cacheOver(rows) {
+const idsUpTo = (count) => Array.from({ length: count }, (_, n) => n + 1);
+
+/** A cache of 2 MB over rows that the test changes. Each object counts as so many bytes. */
+function cacheOver(rows, bytes = 1000) {
   return new ObjectCache({
-    maxBytes: 1500,
-    packedBytes: 1_000_000,
-    bytesOf: () => 1000,
+    maxBytes: 2_000_000,
+    packedShare: 0.5,
+    bytesOf: () => bytes,
     load: async (ids) => ids.map((id) => ({ id, ...rows[id] })),
     toValue: (stored) => stored,
     onDrop() {},
@@ -26,12 +28,37 @@ test('a row that is found by another key is kept, unless one changed meanwhile',
 });
 
 test('one turn unpacks only so much, and the rest is loaded', async () => {
-  const ids = Array.from({ length: 200 }, (_, n) => n + 1);
-  const cache = cacheOver(Object.fromEntries(ids.map((id) => [id, { text: 'x'.repeat(4000) }])));
+  const ids = idsUpTo(200);
+  const cache = cacheOver(Object.fromEntries(ids.map((id) => [id, { text: 'x'.repeat(4000) }])), 1_000_000);
   await cache.getMany(ids);
 
   const rows = ids.map((id) => cache.get(id));
   const atHand = rows.filter((row) => !(row instanceof Promise));
   expect(atHand.length).toSatisfy((count) => count > 100 && count < 130);
   expect((await Promise.all(rows)).map(({ id }) => id)).toEqual(ids);
+});
+
+test('objects have the whole cache for as long as they are enough for what is read', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const [few, many] = [idsUpTo(1500), idsUpTo(10_000)];
+  const cache = cacheOver(Object.fromEntries(many.map((id) => [id, { text: 'x'.repeat(150) }])));
+  const objects = (ids) => ids.filter((id) => cache.peek(id)).length;
+  async function readForTenMinutes(ids) {
+    await cache.getMany(ids);
+    vi.advanceTimersByTime(10 * 60_000);
+    await cache.getMany(ids);
+  }
+
+  await readForTenMinutes(few);
+  expect(objects(few)).toBe(1500);
+
+  for (let period = 0; period < 2; period++) await readForTenMinutes(many);
+  expect(objects(many)).toSatisfy((count) => count > 900 && count < 930);
+
+  await readForTenMinutes(few);
+  expect(objects(few)).toBeLessThan(930);
+  await readForTenMinutes(few);
+  await cache.getMany(few);
+  expect(objects(few)).toBe(1500);
 });

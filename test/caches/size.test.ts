@@ -64,7 +64,7 @@ async function readOwnPosts(author, fields) {
   }
 }
 
-// Posts have 38% of the cache, and users 12%. Each case reads more than fits, so packed rows take their 20%.
+// Posts have 38% of the cache, as objects and packed together, and users 15%. Each case reads more than fits.
 test.each([
   ['plain', 5000, null],
   ['with large data', 30, NESTED_LISTS],

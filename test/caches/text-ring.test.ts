@@ -17,19 +17,23 @@ test('a ring gives the last text that was set for an id, or nothing', () => {
   const steps = fc.array(step, { maxLength: 300, size: 'max' });
   let hits = 0;
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 5000 }), steps, (bytes, all) => {
-      const ring = new TextRing(bytes);
-      const model = new Map();
-      for (const [verb, key, text] of all) {
-        if (verb !== 'get') {
-          for (const side of [ring, model]) side[verb](key, text);
-          continue;
+    fc.property(
+      fc.oneof(fc.integer({ min: 1, max: 5000 }), fc.integer({ min: 18_000, max: 30_000 })),
+      steps,
+      (bytes, all) => {
+        const ring = new TextRing(bytes);
+        const model = new Map();
+        for (const [verb, key, text] of all) {
+          if (verb !== 'get') {
+            for (const side of [ring, model]) side[verb](key, text);
+            continue;
+          }
+          const found = ring.get(key);
+          expect([undefined, model.get(key)]).toContain(found);
+          if (found !== undefined) hits++;
         }
-        const found = ring.get(key);
-        expect([undefined, model.get(key)]).toContain(found);
-        if (found !== undefined) hits++;
-      }
-    }),
+      },
+    ),
     { seed: 1, numRuns: 200 },
   );
   expect(hits).toBeGreaterThan(1000);
@@ -45,6 +49,14 @@ test('a ring keeps most of what fits, and whatever keeps being read', () => {
   const kept = (some) => some.filter((id) => ring.get(id)).length;
   expect(kept(ids.slice(-1500))).toBeGreaterThan(1400);
   expect(kept(ids.slice(1, -2500))).toBe(0);
+});
+
+test('a ring takes its memory as it fills, and no more than it may', () => {
+  const ring = new TextRing(1_000_000);
+  ring.set(0, 'first');
+  expect(ring.bytes).toBeLessThan(130_000);
+  for (let id = 1; id < 5000; id++) ring.set(id, 'x'.repeat(400));
+  expect(ring.bytes / 1_000_000).toBeCloseTo(1, 3);
 });
 
 test('a text that is too long takes the place of the one before, and is not kept', () => {
