@@ -10,6 +10,10 @@ const MISSING_SHARE = 0.04;
 const MISSING_BYTES = 110;
 /** The doorkeeper remembers about as many ids as the cache holds posts. */
 const BYTES_PER_NOTED_ID = 1500;
+/** The working set is estimated from about a thousand posts, whatever the cache's size. */
+const BYTES_PER_SAMPLING_STEP = 1000 * BYTES_PER_NOTED_ID;
+/** Packed rows take room in large steps. The values make way over several reads, so that none pauses for long. */
+const MAX_DROPS_AT_ONCE = 500;
 const MAX_BATCH = 2000;
 /** Moving a value to the front costs more than finding it, so only one read in so many does. It shares no factor with the 21 reads of a page. */
 const READS_PER_USE = 5;
@@ -17,8 +21,8 @@ const READS_PER_USE = 5;
 export interface ObjectCacheOptions<Value, Stored> {
   maxBytes: number;
   /**
-   * A full cache also keeps what it loads as JSON, in up to this part of its room. The values have that part whenever
-   * they are enough for what is being read. Without it, a row need not be JSON.
+   * A full cache also keeps what it loads as JSON, in up to this part of its room. The values get that part back
+   * once they have been enough for a while. Without it, a row need not be JSON.
    */
   packedShare?: number;
   bytesOf: (value: Value) => number;
@@ -37,9 +41,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   readonly #values: LRUCache<number, Value>;
   readonly #missing: LRUCache<number, true>;
   readonly #packed: PackedRows<Stored> | undefined;
-  readonly #workingSet = new WorkingSet(
-    (count) => count * this.#values.calculatedSize <= this.#values.size * this.#values.maxSize,
-  );
+  readonly #workingSet: WorkingSet;
   readonly #toValue: (stored: Stored) => Value;
   readonly #onDrop: (value: Value) => void;
   readonly #bytesOf: (value: Value) => number;
@@ -61,6 +63,10 @@ export class ObjectCache<Value extends { id: number }, Stored> {
       sizeCalculation: bytesOf,
       dispose: (value, _id, reason) => void (reason === 'evict' && onDrop(value)),
     });
+    this.#workingSet = new WorkingSet(
+      Math.ceil(maxBytes / BYTES_PER_SAMPLING_STEP),
+      (count) => count * this.#values.calculatedSize <= this.#values.size * this.#values.maxSize,
+    );
     this.#missing = new LRUCache({
       maxSize: Math.ceil(MISSING_SHARE * maxBytes),
       sizeCalculation: () => MISSING_BYTES,
@@ -90,9 +96,8 @@ export class ObjectCache<Value extends { id: number }, Stored> {
     const invalidations = this.#invalidations;
     const values = (await find()).map(this.#toValue);
     for (const value of invalidations === this.#invalidations ? values : []) {
-      if (!this.peek(value.id) && !this.#fills.has(value.id)) this.#values.set(value.id, value);
+      if (!this.peek(value.id) && !this.#fills.has(value.id)) this.#keep(value);
     }
-    this.#trim();
     return values;
   }
 
@@ -104,8 +109,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   /** For a cached value that has grown. The cache measures a value only when it is new. */
   measureAgain(value: Value): void {
     this.#values.delete(value.id);
-    if (!this.#values.set(value.id, value).has(value.id)) this.#onDrop(value);
-    this.#trim();
+    if (!this.#keep(value)) this.#onDrop(value);
   }
 
   invalidate(id: number): void {
@@ -135,17 +139,28 @@ export class ObjectCache<Value extends { id: number }, Stored> {
     this.forgetMissing();
   }
 
-  get #freeBytes(): number {
-    return this.#values.maxSize - this.#values.calculatedSize - (this.#packed?.bytes ?? 0);
+  /** What packed rows leave for the values. */
+  get #room(): number {
+    return this.#values.maxSize - (this.#packed?.bytes ?? 0);
   }
 
   #hasRoomFor(value: Value): boolean {
-    return this.#bytesOf(value) <= this.#freeBytes;
+    return this.#values.calculatedSize + this.#bytesOf(value) <= this.#room;
   }
 
-  /** The values give up the room that packed rows have taken. */
+  /** False for a value that is larger than all the room. */
+  #keep(value: Value): boolean {
+    if (this.#bytesOf(value) > this.#room) return false;
+    this.#values.set(value.id, value);
+    this.#trim();
+    return true;
+  }
+
   #trim(): void {
-    while (this.#freeBytes < 0 && this.#values.size > 0) this.#values.pop();
+    const room = this.#room;
+    for (let drops = 0; drops < MAX_DROPS_AT_ONCE && this.#values.calculatedSize > room; drops++) {
+      this.#values.pop();
+    }
   }
 
   #unpack(id: number): Value | undefined {
@@ -154,8 +169,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   }
 
   #admit(value: Value): Value {
-    if (this.#hasRoomFor(value) || this.#doorkeeper.note(value.id)) this.#values.set(value.id, value);
-    this.#trim();
+    if (this.#hasRoomFor(value) || this.#doorkeeper.note(value.id)) this.#keep(value);
     return value;
   }
 
@@ -172,7 +186,10 @@ export class ObjectCache<Value extends { id: number }, Stored> {
           this.#missing.set(id, true);
           return null;
         }
-        if (!this.#hasRoomFor(row.value)) this.#packed?.set(id, row.stored);
+        if (this.#packed && !this.#hasRoomFor(row.value)) {
+          this.#packed.set(id, row.stored);
+          this.#trim();
+        }
         return this.#admit(row.value);
       },
       (error: unknown) => {

@@ -1,4 +1,4 @@
-import { TextRing } from '../runtime/text-ring.js';
+import { MAX_TEXT_BYTES, TextRing } from '../runtime/text-ring.js';
 
 /** Unpacking never waits, so nothing else would make a read of 100,000 rows let others in. */
 const MAX_CHARACTERS_IN_A_TURN = 500_000;
@@ -27,7 +27,9 @@ export class PackedRows<Stored> {
   }
 
   set(id: number, row: Stored): void {
-    (this.#ring ??= new TextRing(this.maxBytes)).set(id, JSON.stringify(row));
+    const json = JSON.stringify(row);
+    if (json.length <= MAX_TEXT_BYTES) this.#ring ??= new TextRing(this.maxBytes);
+    this.#ring?.set(id, json);
   }
 
   delete(id: number): void {

@@ -3,12 +3,12 @@ import { ObjectCache } from '../../src/log/object-cache.js';
 
 const idsUpTo = (count) => Array.from({ length: count }, (_, n) => n + 1);
 
-/** A cache of 2 MB over rows that the test changes. Each object counts as so many bytes. */
-function cacheOver(rows, bytes = 1000) {
+/** A cache of 2 MB over rows that the test changes. An object counts as 1,000 bytes, unless it says otherwise. */
+function cacheOver(rows) {
   return new ObjectCache({
     maxBytes: 2_000_000,
     packedShare: 0.5,
-    bytesOf: () => bytes,
+    bytesOf: ({ bytes = 1000 }) => bytes,
     load: async (ids) => ids.map((id) => ({ id, ...rows[id] })),
     toValue: (stored) => stored,
     onDrop() {},
@@ -29,7 +29,9 @@ test('a row that is found by another key is kept, unless one changed meanwhile',
 
 test('one turn unpacks only so much, and the rest is loaded', async () => {
   const ids = idsUpTo(200);
-  const cache = cacheOver(Object.fromEntries(ids.map((id) => [id, { text: 'x'.repeat(4000) }])), 1_000_000);
+  const cache = cacheOver(
+    Object.fromEntries(ids.map((id) => [id, { text: 'x'.repeat(4000), bytes: 800_000 }])),
+  );
   await cache.getMany(ids);
 
   const rows = ids.map((id) => cache.get(id));
@@ -61,4 +63,23 @@ test('objects have the whole cache for as long as they are enough for what is re
   await readForTenMinutes(few);
   await cache.getMany(few);
   expect(objects(few)).toBe(1500);
+});
+
+test('a row that is larger than what packed rows leave pushes out no other', async () => {
+  const ids = idsUpTo(10_000);
+  const rows = Object.fromEntries(ids.map((id) => [id, { text: 'x'.repeat(150) }]));
+  const cache = cacheOver({ ...rows, 20_000: { bytes: 1_000_000 } });
+  await cache.getMany(ids);
+  const kept = ids.filter((id) => cache.peek(id));
+
+  for (let read = 0; read < 3; read++) await cache.get(20_000);
+  expect(kept.length).toBeGreaterThan(900);
+  expect(ids.filter((id) => cache.peek(id))).toEqual(kept);
+});
+
+test('rows that are too long to pack leave objects all the room', async () => {
+  const ids = idsUpTo(2500);
+  const cache = cacheOver(Object.fromEntries(ids.map((id) => [id, { text: 'x'.repeat(5000) }])));
+  await cache.getMany(ids);
+  expect(ids.filter((id) => cache.peek(id))).toHaveLength(1920);
 });

@@ -66,9 +66,10 @@ async function readOwnPosts(author, fields) {
 
 // Posts have 38% of the cache, as objects and packed together, and users 15%. Each case reads more than fits.
 test.each([
-  ['plain', 5000, null],
-  ['with large data', 30, NESTED_LISTS],
-])('posts fill their share of the cache and no more: %s', async (_, count, data) => {
+  ['plain', 5000, null, 1.9],
+  // These are never packed, and count as the most that their data could take.
+  ['with large data', 30, NESTED_LISTS, 1.5],
+])('posts fill their share of the cache and no more: %s', async (_, count, data, leastMb) => {
   const bytes = await cachedBy({ cacheMb: 8 }, async (freshet) => {
     const author = await freshet.user('author');
     await addPosts(freshet, author, { count, data });
@@ -78,7 +79,7 @@ test.each([
     );
   });
   expect(bytes).toBeLessThan(3.2 * MB);
-  expect(bytes).toBeGreaterThan(1.9 * MB);
+  expect(bytes).toBeGreaterThan(leastMb * MB);
 });
 
 test('a post that is read again gets into a full cache, and thousands that are read once do not push it out', async () => {
