@@ -5,6 +5,7 @@
 import { createHash } from 'node:crypto';
 import pg from 'pg';
 import { inSchema } from '../schema-name.js';
+import { LIFT_TRANSACTION_TIMEOUT } from '../transaction-timeout.js';
 import type { Installation } from './installation.js';
 import { functionNamesIn, type Migration, type Sources } from './sources.js';
 
@@ -75,6 +76,7 @@ function script(schema: string, grantsModel: string, steps: string[]): string {
     'SET TRANSACTION ISOLATION LEVEL READ COMMITTED',
     'SET LOCAL statement_timeout = 0',
     'SET LOCAL lock_timeout = 0',
+    LIFT_TRANSACTION_TIMEOUT,
     `SELECT pg_advisory_xact_lock('${lockKey}'::bigint)`,
     `SET LOCAL lock_timeout = '${LOCK_TIMEOUT}'`,
     // Migrations up to 0007 do not name their schema.
