@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Partitions } from '../../src/log/partitions.js';
 import {
   SimEditVisibilityDocument,
+  SimJoinGroupDocument,
   TimelineEventsDocument,
   UndoRepostDocument,
 } from '../generated/operations.js';
@@ -68,6 +69,15 @@ test("a post that closed before the reader's own change is never named, and goes
   await expect.poll(typesFor(unchanged)).toEqual(['ItemRemoved', 'ItemAdded']);
   await expect.poll(typesFor(changed)).toEqual(['ItemAdded', 'TimelineReset']);
   expect((await changed.edges()).map(({ node }) => node.post.text)).toEqual(['newer']);
+});
+
+test('a subscriber who is behind is reset for the making of a group that they have joined since', async () => {
+  const { author, reader, cursor } = await offline();
+  await reader.run(SimJoinGroupDocument, { key: await newGroup(author) });
+  await author.post('last');
+
+  const stream = await reader.watch(cursor);
+  await expect.poll(stream.labels).toEqual(['SOURCES_CHANGED', 'SOURCES_CHANGED', '+ last']);
 });
 
 test('a subscriber who keeps reconnecting, to either node, gets concurrent posts once and in order', async () => {

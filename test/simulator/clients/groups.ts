@@ -1,6 +1,12 @@
 import * as Op from '../../generated/operations.js';
 import { Group } from '../model/feeds.js';
-import { makePrivate, MEMBERSHIP_CHANGES, setStatus, type MembershipChange } from '../model/memberships.js';
+import {
+  makePrivate,
+  MEMBERSHIP_CHANGES,
+  resetFollowers,
+  setStatus,
+  type MembershipChange,
+} from '../model/memberships.js';
 import { begin, tick, truthOf } from '../model/time.js';
 import type { User } from '../model/world.js';
 import type { Simulation } from '../simulation.js';
@@ -8,7 +14,10 @@ import { refresh } from './reading.js';
 
 async function createGroup(sim: Simulation, isPrivate: boolean): Promise<Group> {
   const group = new Group(`group:g${tick()}`, isPrivate);
+  const span = begin();
   await sim.gateway.run(sim.admin, Op.SimCreateGroupDocument, { input: { key: group.key, isPrivate } });
+  span.to = tick();
+  resetFollowers(sim.world, group, span);
   sim.world.groups.push(group);
   return group;
 }

@@ -33,16 +33,22 @@ export function setFeedFollow(user: User, feed: Group | Tag, isOn: boolean, span
   if (user.followedFeeds.of(feed).set(isOn, span)) user.relationsChanged(span);
 }
 
+/** For a group's making or closing. A subscription that is behind judges that by the present, so it may reset someone who joins afterwards. */
+export function resetFollowers(world: World, group: Group, span: Span) {
+  for (const user of world.members) {
+    const follows = user.followedFeeds.of(group);
+    user.resetCauses.push({ span, resets: 1, applies: () => follows.isSet(since(span.from)) !== NO });
+  }
+}
+
 export function makePrivate(world: World, group: Group, span: Span) {
   group.isPrivate.set(true, span);
   group.resetCauses.push({ span, resets: 1 });
+  resetFollowers(world, group, span);
   // A worker removes outsiders' follows and the lists' sources, and no client is told when.
   const cleanup = { ...span, to: Infinity };
   for (const user of world.members) {
-    const follows = user.followedFeeds.of(group);
-    // A subscription that is behind judges this by the present, so it may also reset someone who joins afterwards.
-    user.resetCauses.push({ span, resets: 1, applies: () => follows.isSet(since(span.from)) !== NO });
-    if (!group.has(user) && follows.set(false, span)) user.relationsChanged(cleanup);
+    if (!group.has(user) && user.followedFeeds.of(group).set(false, span)) user.relationsChanged(cleanup);
   }
   for (const list of world.lists) {
     if (list.sources.of(group).set(false, span)) {
