@@ -15,25 +15,23 @@ test('a ring gives the last text that was set for an id, or nothing', () => {
     fc.string({ unit: 'binary', maxLength: 120, size: 'max' }),
   );
   const steps = fc.array(step, { maxLength: 300, size: 'max' });
+  // Rings of one segment, and of several.
+  const size = fc.oneof(fc.integer({ min: 1, max: 5000 }), fc.integer({ min: 18_000, max: 30_000 }));
   let hits = 0;
   fc.assert(
-    fc.property(
-      fc.oneof(fc.integer({ min: 1, max: 5000 }), fc.integer({ min: 18_000, max: 30_000 })),
-      steps,
-      (bytes, all) => {
-        const ring = new TextRing(bytes);
-        const model = new Map();
-        for (const [verb, key, text] of all) {
-          if (verb !== 'get') {
-            for (const side of [ring, model]) side[verb](key, text);
-            continue;
-          }
-          const found = ring.get(key);
-          expect([undefined, model.get(key)]).toContain(found);
-          if (found !== undefined) hits++;
+    fc.property(size, steps, (bytes, all) => {
+      const ring = new TextRing(bytes);
+      const model = new Map();
+      for (const [verb, key, text] of all) {
+        if (verb !== 'get') {
+          for (const side of [ring, model]) side[verb](key, text);
+          continue;
         }
-      },
-    ),
+        const found = ring.get(key);
+        expect([undefined, model.get(key)]).toContain(found);
+        if (found !== undefined) hits++;
+      }
+    }),
     { seed: 1, numRuns: 200 },
   );
   expect(hits).toBeGreaterThan(1000);
