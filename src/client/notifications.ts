@@ -88,12 +88,15 @@ export class Notifications<Chosen> extends Watcher<View<Chosen>> {
     const held = new Map(this.data.items.map((item) => [JSON.stringify(item), item]));
     const items: NotificationItem<Chosen>[] = [];
     let page: Page<Chosen>;
+    // A later page may count one that came after the first, which `markRead` would leave unread.
+    let unreadCount: number | undefined;
     do {
       const variables = {
         first: Math.min(wanted - items.length, MAX_PAGE_SIZE),
         after: items.at(-1)?.cursor,
       };
       page = (await socket.request<{ notifications: Page<Chosen> }>(this.#query, variables)).notifications;
+      unreadCount ??= page.unreadCount;
       for (const { cursor, node } of page.edges) {
         const item = { ...node, cursor };
         items.push(held.get(JSON.stringify(item)) ?? item);
@@ -103,7 +106,7 @@ export class Notifications<Chosen> extends Watcher<View<Chosen>> {
 
     this.data = {
       items,
-      unreadCount: page.unreadCount,
+      unreadCount,
       hasOlder: page.pageInfo.hasNextPage && wanted < MAX_LOADED,
     };
     this.#depth = wanted;

@@ -22,9 +22,15 @@ export interface Notification extends Place {
   isRead: boolean;
 }
 
-const PAGE = statement<{ value: Notification }>(
+export interface NotificationPage extends Page<Notification> {
+  /** Null unless it was asked for. */
+  unreadCount: number | null;
+}
+
+const PAGE = statement<{ nodes: Notification[]; unreadCount: number | null }>(
   'notifications.page',
-  'SELECT value FROM freshet.notification_page($1, $2, $3, $4) value',
+  `SELECT to_json(ARRAY(SELECT freshet.notification_page($1, $2, $3, $4))) AS nodes,
+     CASE WHEN $5 THEN freshet.count_unread_notifications($1, ${MAX_UNREAD_COUNT}) END AS "unreadCount"`,
 );
 const FIND = statement<{ key: number; value: Notification | null }>(
   'notifications.find',
@@ -45,12 +51,14 @@ export class NotificationReads {
     this.#unreadCounts = batched(postgres, COUNT_UNREAD);
   }
 
-  async page(userId: number, request: PageRequest): Promise<Page<Notification>> {
+  /** A count that was read after the page could hold one that the page lacks, which its cursors would not mark. */
+  async page(userId: number, request: PageRequest, isCounted: boolean): Promise<NotificationPage> {
     const size = pageSize(request.first);
     const after = readPlace(CURSOR_KIND, request.after);
-    const rows = await this.postgres.query(PAGE, [userId, after.position, after.id, size + 1]);
-    const edges = rows.slice(0, size).map(({ value }) => toEdge(value));
-    return toPage(edges, rows.length > size, request.after != null);
+    const [row] = await this.postgres.query(PAGE, [userId, after.position, after.id, size + 1, isCounted]);
+    const { nodes, unreadCount } = row!;
+    const edges = nodes.slice(0, size).map(toEdge);
+    return { ...toPage(edges, nodes.length > size, request.after != null), unreadCount };
   }
 
   /** Null if it is gone or hidden. The caller must know that it is the viewer's. */

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { notify } from '../notifications/support.js';
 import { freshetForTest, shareFreshet } from '../support/freshet.js';
 import { insertPosts, listenTo, openClient } from './support.js';
 
-const { people } = shareFreshet();
+const { freshet, people } = shareFreshet();
 
 const COUNTS =
   'likeCount repostCount replyCount quoteCount viewerLiked viewerReposted reactions { reaction count viewerReacted }';
@@ -174,6 +175,26 @@ test('notifications page, follow changes and marks from elsewhere, and catch up 
   await notifications.markRead();
   await friend.edit(d, `D @${me.name}`);
   await shows(0, 'D', 'c', 'b');
+});
+
+test('notifications that take two pages count none that markRead would leave unread', async () => {
+  const [me] = await people(1);
+  await Promise.all(Array.from({ length: 101 }, () => notify(freshet, me, {})));
+  const { client, wire } = openClient(me);
+  const notifications = client.watchNotifications({ pageSize: 100 });
+  const snapshots = listenTo(notifications);
+  await expect.poll(() => notifications.getSnapshot().items).toHaveLength(100);
+
+  wire.holding = /"edges"/;
+  const loaded = notifications.loadOlder();
+  await expect.poll(() => wire.heldMessages.length).toBeGreaterThan(0);
+  await notify(freshet, me, {});
+  wire.releaseMessages();
+  await loaded;
+  expect(snapshots.find(({ items }) => items.length > 100)).toMatchObject({
+    unreadCount: 101,
+    items: { length: 101 },
+  });
 });
 
 test('recommendations lose nothing with an answer, and follow likes, edits and deletions', async () => {

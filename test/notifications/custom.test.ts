@@ -35,6 +35,20 @@ test('each call is a notification at once, unless a type and a collapseKey join 
   await list.isAtOnce('CUSTOM cheer: d c b (3)', 'CUSTOM boo:  (0)', ...medals, '1 unread');
 });
 
+test('a page and its unread count are of one moment, however fast notifications come', async () => {
+  const [me] = await freshet.users('busy');
+  const query = `{ notifications(first: 100) { edges { cursor } ...Bell } }
+    fragment Bell on NotificationConnection { count: unreadCount }`;
+  const read = async () => (await me.run(query)).notifications;
+  const answers = [];
+  for (let round = 0; round < 60; round++) {
+    const [, ...pages] = await Promise.all([notify(freshet, me, {}), read(), read(), read()]);
+    answers.push(...pages);
+  }
+  expect(answers.map(({ count }) => count)).toEqual(answers.map(({ edges }) => edges.length));
+  expect((await read()).count).toBe(60);
+});
+
 test('whatever hides its actor or its post hides it, and keeps a new one from being made', async () => {
   const [me, actor, author, commenter] = await freshet.users('reader', 'actor', 'author', 'commenter');
   const { admin } = freshet;

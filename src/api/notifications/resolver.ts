@@ -1,7 +1,9 @@
-import { Arg, Args, Ctx, Field, Int, Mutation, ObjectType, Query, Resolver } from 'type-graphql';
+import type { GraphQLResolveInfo } from 'graphql';
+import { Arg, Args, Ctx, Field, Info, Int, Mutation, ObjectType, Query, Resolver } from 'type-graphql';
 import { PageArgs } from '../connections.js';
 import type { Context } from '../context.js';
-import { NotificationConnection, UNREAD_COUNT, unreadCount } from './types.js';
+import { isSelected } from '../selected.js';
+import { NotificationConnection, UNREAD_COUNT } from './types.js';
 
 @ObjectType()
 class MarkNotificationsReadPayload {
@@ -14,8 +16,13 @@ export class NotificationResolver {
     nullable: true,
     description: "The viewer's notifications, newest first. New ones may take about a second to appear.",
   })
-  async notifications(@Args(() => PageArgs) page: PageArgs, @Ctx() context: Context) {
-    return context.services.notifications.reads.page((await context.requireUser()).id, page);
+  async notifications(
+    @Args(() => PageArgs) page: PageArgs,
+    @Ctx() context: Context,
+    @Info() info: GraphQLResolveInfo,
+  ) {
+    const me = await context.requireUser();
+    return context.services.notifications.reads.page(me.id, page, isSelected('unreadCount', info));
   }
 
   @Mutation(() => MarkNotificationsReadPayload, {
@@ -27,6 +34,6 @@ export class NotificationResolver {
   ): Promise<MarkNotificationsReadPayload> {
     const me = await context.requireUser();
     await context.commit(context.services.notifications.markRead(me.id, cursor));
-    return { unreadCount: await unreadCount(context) };
+    return { unreadCount: await context.services.notifications.reads.unreadCount(me.id) };
   }
 }

@@ -81,14 +81,7 @@ export class NotificationEdge extends edgeOf(() => NotificationType) {}
 
 export const UNREAD_COUNT = { description: `Unread notifications in all. It stops at ${MAX_UNREAD_COUNT}.` };
 
-export function unreadCount(context: Context) {
-  return andThen(context.user(), (me) => (me ? context.services.notifications.reads.unreadCount(me.id) : 0));
-}
-
 @ObjectType()
 export class NotificationConnection extends connectionOf(NotificationEdge) {
-  @Field(() => Int, UNREAD_COUNT)
-  unreadCount(@Ctx() context: Context) {
-    return unreadCount(context);
-  }
+  @Field(() => Int, UNREAD_COUNT) unreadCount!: number;
 }

@@ -39,7 +39,7 @@ type PathTemplate = readonly (string | number)[];
 
 /** A place in the answer: a field, or an item of its list. */
 interface Slot {
-  /** The part of it that is the same in every execution. Introspection reads no more, and the API reads none. */
+  /** The part of it that is the same in every execution: no path, and only the variables of `@skip` and `@include`. */
   info: GraphQLResolveInfo;
   path: PathTemplate;
 }
@@ -79,12 +79,20 @@ function planField(
   path: PathTemplate,
   before: string,
 ): Plan {
-  const { schema } = compilation;
+  const { schema, fragments, conditions } = compilation;
   const [node] = nodes;
   const field = node && getFieldDef(schema, parentType, node);
   if (!field) throw new Error(`Validation let an unknown field of ${parentType.name} through`);
 
-  const info = { schema, parentType, fieldName: field.name, fieldNodes: nodes } as GraphQLResolveInfo;
+  const info = {
+    schema,
+    parentType,
+    returnType: field.type,
+    fieldName: field.name,
+    fieldNodes: nodes,
+    fragments,
+    variableValues: conditions,
+  } as GraphQLResolveInfo;
   const label = [before, '"', path.at(-1), '":'].join('');
   const { resolve = defaultFieldResolver } = field;
   const hasArguments = field.args.length > 0;
