@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import pg from 'pg';
 import { inSchema } from '../schema-name.js';
-import { LIFT_TRANSACTION_TIMEOUT } from '../transaction-timeout.js';
+import { LIFT_TIMEOUTS } from '../timeouts.js';
 import type { Installation } from './installation.js';
 import { functionNamesIn, type Migration, type Sources } from './sources.js';
 
@@ -74,9 +74,8 @@ function script(schema: string, grantsModel: string, steps: string[]): string {
   const isMadeHere = `xmin = pg_current_xact_id()::xid AND oid <> ALL (current_setting('feed.old_objects')::oid[])`;
   const statements = [
     'SET TRANSACTION ISOLATION LEVEL READ COMMITTED',
-    'SET LOCAL statement_timeout = 0',
+    LIFT_TIMEOUTS,
     'SET LOCAL lock_timeout = 0',
-    LIFT_TRANSACTION_TIMEOUT,
     `SELECT pg_advisory_xact_lock('${lockKey}'::bigint)`,
     `SET LOCAL lock_timeout = '${LOCK_TIMEOUT}'`,
     // Migrations up to 0007 do not name their schema.

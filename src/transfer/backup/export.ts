@@ -1,6 +1,6 @@
 import { UsageError } from '../../errors.js';
 import { type Postgres, type Queryable, statement } from '../../postgres/postgres.js';
-import { LIFT_TRANSACTION_TIMEOUT } from '../../postgres/transaction-timeout.js';
+import { LIFT_TIMEOUTS } from '../../postgres/timeouts.js';
 import { shown } from '../values.js';
 import { COUNTERS, FORMAT, RECORD_TYPES, USER_RECORD_TYPES, VERSION } from './format.js';
 import type { RecordType } from './record-type.js';
@@ -9,8 +9,7 @@ const ROWS_PER_FETCH = 2000;
 
 // A slow reader may keep the snapshot waiting for any length of time.
 const BEGIN = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-  SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 1;
-  SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0; ${LIFT_TRANSACTION_TIMEOUT}`;
+  SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 1; ${LIFT_TIMEOUTS}`;
 
 const READ_HEAD = statement<{ position: number; exportedAt: Date }>(
   'export_head',

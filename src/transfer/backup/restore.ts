@@ -2,7 +2,7 @@ import pg from 'pg';
 import { UsageError } from '../../errors.js';
 import { IDS_PER_MS } from '../../log/events.js';
 import { type Postgres, type Queryable, statement } from '../../postgres/postgres.js';
-import { LIFT_TRANSACTION_TIMEOUT } from '../../postgres/transaction-timeout.js';
+import { LIFT_TIMEOUTS } from '../../postgres/timeouts.js';
 import { requireFence } from '../fence.js';
 import { COUNTERS, REBUILDS, RECORD_TYPES } from './format.js';
 import { readExport, type RecordBatch } from './read-export.js';
@@ -11,8 +11,7 @@ const TABLES = RECORD_TYPES.map(({ table }) => `freshet.${table}`);
 // SQLSTATE classes: a bad value, a broken constraint, a value too large to index.
 const BAD_DATA_CODE = /^(22|23|54)/;
 
-const BEGIN = `BEGIN;
-  SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0; ${LIFT_TRANSACTION_TIMEOUT}`;
+const BEGIN = `BEGIN; ${LIFT_TIMEOUTS}`;
 const LOCK_HEAD = statement('restore_lock_head', 'SELECT FROM freshet.feed_head FOR UPDATE');
 const HAS_DATA = statement(
   'restore_has_data',
