@@ -2,7 +2,6 @@ import { LRUCache } from 'lru-cache';
 import { batched, type Batched } from '../runtime/batched.js';
 import { Doorkeeper } from '../runtime/doorkeeper.js';
 import { allOf } from '../runtime/maybe-async.js';
-import { WorkingSet } from '../runtime/working-set.js';
 import { PackedRows } from './packed-rows.js';
 
 /** The part of the cache that remembers ids without a row, and what each takes. */
@@ -10,8 +9,6 @@ const MISSING_SHARE = 0.04;
 const MISSING_BYTES = 110;
 /** The doorkeeper remembers about as many ids as the cache holds posts. */
 const BYTES_PER_NOTED_ID = 1500;
-/** The working set is estimated from about a thousand posts, whatever the cache's size. */
-const BYTES_PER_SAMPLING_STEP = 1000 * BYTES_PER_NOTED_ID;
 /** Packed rows take room in large steps. The values make way over several reads, so that none pauses for long. */
 const MAX_DROPS_AT_ONCE = 500;
 const MAX_BATCH = 2000;
@@ -41,7 +38,6 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   readonly #values: LRUCache<number, Value>;
   readonly #missing: LRUCache<number, true>;
   readonly #packed: PackedRows<Stored> | undefined;
-  readonly #workingSet: WorkingSet;
   readonly #toValue: (stored: Stored) => Value;
   readonly #onDrop: (value: Value) => void;
   readonly #bytesOf: (value: Value) => number;
@@ -53,7 +49,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
 
   constructor(options: ObjectCacheOptions<Value, Stored>) {
     const { maxBytes, packedShare = 0, bytesOf, load, toValue, onDrop } = options;
-    if (packedShare) this.#packed = new PackedRows(packedShare * maxBytes);
+    if (packedShare) this.#packed = new PackedRows(packedShare * maxBytes, (count) => this.#couldHold(count));
     this.#toValue = toValue;
     this.#onDrop = onDrop;
     this.#bytesOf = bytesOf;
@@ -63,10 +59,6 @@ export class ObjectCache<Value extends { id: number }, Stored> {
       sizeCalculation: bytesOf,
       dispose: (value, _id, reason) => void (reason === 'evict' && onDrop(value)),
     });
-    this.#workingSet = new WorkingSet(
-      Math.ceil(maxBytes / BYTES_PER_SAMPLING_STEP),
-      (count) => count * this.#values.calculatedSize <= this.#values.size * this.#values.maxSize,
-    );
     this.#missing = new LRUCache({
       maxSize: Math.ceil(MISSING_SHARE * maxBytes),
       sizeCalculation: () => MISSING_BYTES,
@@ -80,7 +72,7 @@ export class ObjectCache<Value extends { id: number }, Stored> {
 
   /** Null if there is no such row. A hit is returned as it is, not in a promise. */
   get(id: number): Value | null | Promise<Value | null> {
-    if (this.#packed && this.#workingSet.note(id)) this.#packed.clear();
+    this.#packed?.noteRead(id);
     const value = ++this.#reads % READS_PER_USE === 0 ? this.#values.get(id) : this.#values.peek(id);
     return (
       value ?? this.#fills.get(id) ?? this.#unpack(id) ?? (this.#missing.get(id) ? null : this.#fill(id))
@@ -142,6 +134,11 @@ export class ObjectCache<Value extends { id: number }, Stored> {
   /** What packed rows leave for the values. */
   get #room(): number {
     return this.#values.maxSize - (this.#packed?.bytes ?? 0);
+  }
+
+  /** Whether so many values, of the mean size of those it has, would fit if they had all the room. */
+  #couldHold(count: number): boolean {
+    return count * this.#values.calculatedSize <= this.#values.size * this.#values.maxSize;
   }
 
   #hasRoomFor(value: Value): boolean {

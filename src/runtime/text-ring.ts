@@ -20,20 +20,21 @@ const MIN_SEGMENT_BYTES = 2 * MAX_TEXT_BYTES;
 
 /**
  * Short texts by id, outside the heap, where they take their own length and the garbage collector never visits them.
- * New ones overwrite the oldest, and it may forget any.
+ * New ones overwrite the oldest, and it may forget any. It takes no memory until it keeps one.
  */
 export class TextRing {
   readonly #segments: Buffer[] = [];
   readonly #segmentBytes: number;
   readonly #ringBytes: number;
   /** Ids and their positions. A position counts all the bytes that were ever written, so it tells a text's age. */
-  readonly #index: Float64Array;
+  #index = new Float64Array();
+  readonly #indexLength: number;
   #end = 0;
 
   constructor(maxBytes: number) {
     const placeBytes = 2 * Float64Array.BYTES_PER_ELEMENT;
     const places = Math.min(maxBytes, MAX_RING_BYTES) / (BYTES_PER_PLACE + placeBytes);
-    this.#index = new Float64Array(SET_NUMBERS * Math.ceil((2 * places) / SET_NUMBERS)).fill(EMPTY);
+    this.#indexLength = SET_NUMBERS * Math.ceil((2 * places) / SET_NUMBERS);
     const textBytes = places * BYTES_PER_PLACE;
     const segments = Math.min(Math.floor(textBytes / MIN_SEGMENT_BYTES) || 1, MAX_SEGMENTS);
     this.#segmentBytes = Math.ceil(textBytes / segments);
@@ -45,7 +46,12 @@ export class TextRing {
     return this.#index.byteLength + this.#segments.length * this.#segmentBytes;
   }
 
+  get isUnused(): boolean {
+    return this.#end === 0;
+  }
+
   get(id: number): string | undefined {
+    if (this.isUnused) return undefined;
     const place = this.#placeOf(id);
     const position = this.#index[place + 1] as number;
     const age = (this.#end - position) / this.#ringBytes;
@@ -61,6 +67,7 @@ export class TextRing {
   set(id: number, text: string): void {
     const length = Buffer.byteLength(text);
     if (length > Math.min(MAX_TEXT_BYTES, this.#segmentBytes - LENGTH_BYTES)) return this.delete(id);
+    if (this.isUnused) this.#index = new Float64Array(this.#indexLength).fill(EMPTY);
     const left = this.#segmentBytes - (this.#end % this.#segmentBytes);
     if (left < LENGTH_BYTES + length) this.#end += left;
     const segment = this.#segmentAt(this.#end);
@@ -73,6 +80,7 @@ export class TextRing {
   }
 
   delete(id: number): void {
+    if (this.isUnused) return;
     const place = this.#placeOf(id);
     if (this.#index[place] === id) this.#index.fill(EMPTY, place, place + 2);
   }

@@ -51,6 +51,8 @@ test('a ring keeps most of what fits, and whatever keeps being read', () => {
 
 test('a ring takes its memory as it fills, and no more than it may', () => {
   const ring = new TextRing(1_000_000);
+  ring.set(0, 'x'.repeat(MAX_TEXT_BYTES + 1));
+  expect(ring.bytes).toBe(0);
   ring.set(0, 'first');
   expect(ring.bytes).toBeLessThan(130_000);
   for (let id = 1; id < 5000; id++) ring.set(id, 'x'.repeat(400));
