@@ -99,9 +99,10 @@ export class Cluster {
       `SELECT oid FROM pg_database WHERE datname = '${database}'`,
     );
     const dir = join(this.dataDir, 'base', String(row!.oid));
-    // The many smaller files are catalogues and empty tables.
+    // The many smaller files are catalogues and empty tables. PostgreSQL may remove a file meanwhile.
     execFileSync('find', [
       dir,
+      '-ignore_readdir_race',
       '-type',
       'f',
       '-size',
