@@ -56,7 +56,7 @@ export class NotificationReads {
     const size = pageSize(request.first);
     const after = readPlace(CURSOR_KIND, request.after);
     const [row] = await this.postgres.query(PAGE, [userId, after.position, after.id, size + 1, isCounted]);
-    const { nodes, unreadCount } = row!;
+    const { nodes = [], unreadCount = null } = row ?? {};
     const edges = nodes.slice(0, size).map(toEdge);
     return { ...toPage(edges, nodes.length > size, request.after != null), unreadCount };
   }
