@@ -1,7 +1,7 @@
 import { COUNT_FIELDS, type Counts } from './counts.js';
 import type { Fields } from './entities.js';
 import { FreshetError, isTransient } from './errors.js';
-import { withFollow, withReaction, withRepost } from './guesses.js';
+import { guessReaction, guessRepost, withFollow } from './guesses.js';
 import type { Variables } from './socket.js';
 import type { Guess } from './store.js';
 import type { PostInput } from './types.js';
@@ -33,18 +33,20 @@ export class Writes {
   constructor(private readonly shared: Shared) {}
 
   like = (postId: string, isOn = true) =>
-    this.#onPost(onPost(isOn ? 'like' : 'unlike'), { postId }, (post) => withReaction(post, 'like', isOn));
+    this.#onPost(onPost(isOn ? 'like' : 'unlike'), { postId }, guessReaction('like', isOn));
 
   // An operator may allow `like` and not `react`.
   react = (postId: string, reaction: string, isOn = true) =>
     reaction === 'like'
       ? this.like(postId, isOn)
-      : this.#onPost(onReaction(isOn ? 'react' : 'unreact'), { postId, reaction }, (post) =>
-          withReaction(post, reaction, isOn),
+      : this.#onPost(
+          onReaction(isOn ? 'react' : 'unreact'),
+          { postId, reaction },
+          guessReaction(reaction, isOn),
         );
 
   repost = (postId: string, isOn = true) =>
-    this.#onPost(onPost(isOn ? 'repost' : 'undoRepost'), { postId }, (post) => withRepost(post, isOn));
+    this.#onPost(onPost(isOn ? 'repost' : 'undoRepost'), { postId }, guessRepost(isOn));
 
   follow = (userId: string, isOn = true) =>
     this.#guessing({ id: userId, apply: (user) => withFollow(user, isOn) }, async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { react } from '../notifications/support.js';
 import { freshetForTest, shareFreshet } from '../support/freshet.js';
 import { listenTo, openClient } from './support.js';
 
@@ -49,6 +50,47 @@ test.each(Object.keys(WRITES))('%s shows at once, and never flickers', async (na
   await author.edit(id, 'A');
   await expect.poll(() => posts()[0].text).toBe('A');
   for (const { items } of snapshots) expect(items[0].post).toMatchObject(expected);
+});
+
+test('a repost that is counted before its flag and its answer have come is not counted twice', async () => {
+  const [me, author] = await people(2);
+  const { id, client, wire, posts } = await scene(me, author);
+  await author.repost(id);
+  for (const isOn of [true, false]) {
+    await expect.poll(() => posts()[0].repostCount).toBe(isOn ? 1 : 2);
+    wire.holding = /viewerReposted/;
+    const done = client.repost(id, isOn);
+    await expect
+      .poll(() => me.run(`{ post(id: "${id}") { viewerReposted } }`))
+      .toEqual({ post: { viewerReposted: isOn } });
+    // The message that brings this like has the new count of reposts too.
+    await (isOn ? author.like(id) : author.unlike(id));
+    await expect.poll(() => posts()[0].likeCount).toBe(Number(isOn));
+    expect(posts()[0]).toMatchObject({ viewerReposted: isOn, repostCount: isOn ? 2 : 1 });
+    wire.releaseMessages();
+    await done;
+  }
+});
+
+test('a flag that comes before its count and its answer does not take the count back', async () => {
+  const [me, author] = await people(2);
+  const { id, client, timeline, posts } = await scene(me, author);
+  await Promise.all([author.like(id), author.repost(id), react(author, id, '🎉')]);
+  const reactions = (count, viewerReacted) =>
+    ['like', '🎉'].map((reaction) => ({ reaction, count, viewerReacted }));
+  const counts = (count, isOn) => ({
+    likeCount: count,
+    viewerLiked: isOn,
+    repostCount: count,
+    viewerReposted: isOn,
+    reactions: reactions(count, isOn),
+  });
+  await expect.poll(() => posts()[0]).toMatchObject(counts(1, false));
+
+  const writes = [client.like(id), client.repost(id), client.react(id, '🎉')];
+  timeline.updatePost({ id, ...counts(1, true) });
+  expect(posts()[0]).toMatchObject(counts(2, true));
+  await Promise.all(writes);
 });
 
 test('each write is taken back when it is refused', async () => {
