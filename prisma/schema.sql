@@ -154,6 +154,9 @@ CREATE FUNCTION freshet.approve_requests(followers integer[], followee integer) 
 CREATE FUNCTION freshet.ascii_skeleton(key text) RETURNS text
     LANGUAGE sql IMMUTABLE PARALLEL SAFE;
 
+CREATE FUNCTION freshet.await_log_partition(id bigint) RETURNS void
+    LANGUAGE plpgsql STABLE;
+
 CREATE FUNCTION freshet.begin_engagement(actor integer, author integer, target_id bigint, is_on boolean, deadline_ms bigint) RETURNS jsonb
     LANGUAGE plpgsql;
 
@@ -740,6 +743,9 @@ CREATE FUNCTION freshet.lock_key(name text) RETURNS integer
 
 CREATE FUNCTION freshet.lock_views(account integer) RETURNS boolean
     LANGUAGE plpgsql;
+
+CREATE FUNCTION freshet.log_partition_name(id bigint) RETURNS text
+    LANGUAGE plpgsql STABLE;
 
 CREATE FUNCTION freshet.logged_rows_in(batch_size integer) RETURNS integer
     LANGUAGE sql IMMUTABLE

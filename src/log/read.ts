@@ -38,6 +38,12 @@ type LogRow = [
   clockMs: number,
 ];
 
+/**
+ * For a statement on `feed_head`: the newest id in the partitions that its plan has. That is `newest_id`, unless a
+ * partition is so new that the plan lacks it (see sql/partitions.sql).
+ */
+export const NEWEST_READABLE_ID = 'greatest(floor_id, (SELECT max(id) FROM freshet.feed_events))';
+
 const READ = statement<{ page: LogRow }>('log.read', `SELECT freshet.read_log($1, $2, ${REVISION}) AS page`);
 
 /** The head and, from the same snapshot, up to `maxEvents` events after a position. */

@@ -14,6 +14,8 @@ export interface Statement<Row> {
   /** For people: it shows in pg_prepared_statements. */
   readonly name: string;
   readonly text: string;
+  /** It reads the log's partitions, so a standby must prove that it has those too. */
+  readonly readsPartitions?: boolean;
   readonly row?: Row;
 }
 

@@ -1,5 +1,5 @@
 // How a standby's answer proves which state of the database it was read from.
-import { shorten, type Head } from '../log/read.js';
+import { NEWEST_READABLE_ID, shorten, type Head } from '../log/read.js';
 import type { Tail } from '../log/tail.js';
 import { statement, type Queryable, type Statement } from '../postgres/postgres.js';
 import { includes } from '../runtime/sorted.js';
@@ -33,11 +33,13 @@ const witnessed = new WeakMap<Statement<unknown>, Statement<HeadColumns>>();
  * standby's replay position would prove nothing, since it can be ahead of the statement's snapshot. The database is
  * named as `read_log` names it. The head is one row, so the join keeps the order of the statement's rows.
  */
-function withHead({ name, text }: Statement<unknown>, parameterCount: number): Statement<HeadColumns> {
+function withHead(read: Statement<unknown>, parameterCount: number): Statement<HeadColumns> {
+  const { name, text, readsPartitions } = read;
   return statement(
     name,
     `SELECT head.*, answer.* FROM (
-       SELECT newest_id AS "headId", concat_ws(':', h.identity, d.oid, h.tableoid) AS "headDatabase"
+       SELECT ${readsPartitions ? NEWEST_READABLE_ID : 'newest_id'} AS "headId",
+         concat_ws(':', h.identity, d.oid, h.tableoid) AS "headDatabase"
        FROM freshet.feed_head h, pg_database d WHERE d.datname = current_database() LIMIT 1
      ) head LEFT JOIN LATERAL (
        SELECT true AS "isRow", * FROM (${text}) asked WHERE "headId" >= $${parameterCount + 1}::bigint OFFSET 0

@@ -1,5 +1,5 @@
 import { ENTRY_KINDS, Kind, kindIn } from '../log/events.js';
-import { statement } from '../postgres/postgres.js';
+import { statement, type Statement } from '../postgres/postgres.js';
 
 // Each statement takes the actors, the id to begin above, the id to end at, and how many ids to give.
 
@@ -38,25 +38,25 @@ function rankingStatement(tier: string, relation: string, from: 'newest' | 'olde
   );
 }
 
-const rankingStatements = (tier: string, relation: string) => ({
-  newest: rankingStatement(tier, relation, 'newest'),
-  oldest: rankingStatement(tier, relation, 'oldest'),
-});
+const LOGGED_ENTRIES = `(SELECT id, actor_id FROM freshet.feed_events WHERE ${kindIn(ENTRY_KINDS)})`;
+
+const onPartitions = (read: Statement<Pulled>): Statement<Pulled> => ({ ...read, readsPartitions: true });
 
 /** `unranked` reads from every actor, newest first. */
 export const PULL = {
   partitions: {
-    ...rankingStatements(
-      'partitions',
-      `(SELECT id, actor_id FROM freshet.feed_events WHERE ${kindIn(ENTRY_KINDS)})`,
-    ),
-    unranked: statement<Pulled>(
-      'pull.partitions.unranked',
-      `SELECT freshet.newest_logged_ids('{${ENTRY_KINDS.map((name) => Kind[name]).join()}}', $1, $2, $3, $4) AS ids`,
+    newest: onPartitions(rankingStatement('partitions', LOGGED_ENTRIES, 'newest')),
+    oldest: onPartitions(rankingStatement('partitions', LOGGED_ENTRIES, 'oldest')),
+    unranked: onPartitions(
+      statement<Pulled>(
+        'pull.partitions.unranked',
+        `SELECT freshet.newest_logged_ids('{${ENTRY_KINDS.map((name) => Kind[name]).join()}}', $1, $2, $3, $4) AS ids`,
+      ),
     ),
   },
   history: {
-    ...rankingStatements('history', 'freshet.entries'),
+    newest: rankingStatement('history', 'freshet.entries', 'newest'),
+    oldest: rankingStatement('history', 'freshet.entries', 'oldest'),
     // The subqueries hide values that PostgreSQL would plan anew for.
     unranked: statement<Pulled>(
       'pull.history.unranked',

@@ -8,6 +8,10 @@ BEGIN
   SELECT h.*, h.tableoid AS table_id, concat_ws(':', h.identity, d.oid, h.tableoid) AS generation INTO head
   FROM freshet.feed_head h, pg_database d WHERE d.datname = current_database();
   IF revision < head.oldest_revision THEN PERFORM freshet.refuse_old_release(); END IF;
+  -- This makes the head safe for the read below, and for every later one that goes up to it.
+  IF head.newest_id / freshet.feed_ids_per_day() <> after_id / freshet.feed_ids_per_day() THEN
+    PERFORM freshet.await_log_partition(head.newest_id);
+  END IF;
   IF head.newest_id > after_id THEN
     -- The event at after_id comes too: it proves that this is still the history that the caller knows.
     events := freshet.events_between(after_id, head.newest_id, max_events + 1);

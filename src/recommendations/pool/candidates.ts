@@ -1,4 +1,5 @@
 import { Kind } from '../../log/events.js';
+import { NEWEST_READABLE_ID } from '../../log/read.js';
 import { statement, type Postgres } from '../../postgres/postgres.js';
 import type { PoolKind, PoolOrder } from '../requests.js';
 import { ScoredPosts, type ScoreChange, type ScoredPost } from './scored-posts.js';
@@ -100,7 +101,7 @@ function statementsFor(order: PoolOrder, { score, orderBy, countsVersion, formul
        LIMIT $4
      )
      SELECT ${mark},
-       $2 BETWEEN floor_id AND newest_id
+       $2 BETWEEN floor_id AND newest_id AND newest_id = ${NEWEST_READABLE_ID}
          AND greatest((SELECT count(*) FROM events), (SELECT count(*) FROM touched)) < $4 AS "isWhole",
        ARRAY(SELECT actor_id FROM events WHERE kind = ${Kind.erased}) AS "erasedIds",
        (SELECT json_agg(change) FROM (

@@ -34,8 +34,8 @@ END $$;
 -- A post of this very moment may have got ahead of the clock, and every later event must lie above it.
 CREATE OR REPLACE FUNCTION freshet.import_raise_head(post_id bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
-  PERFORM freshet.feed_ensure_partition(post_id);
   UPDATE freshet.feed_head SET newest_id = greatest(newest_id, post_id);
+  PERFORM freshet.feed_ensure_partition(post_id);
 END $$;
 
 -- Logs that these users and feeds have gained old posts.
