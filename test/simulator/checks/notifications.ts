@@ -85,6 +85,21 @@ export function checkPostGiven(report: Report, view: View, { node }: Notificatio
   report.check('notified post visible', topicsOf(view).some(wasClosing), explain);
 }
 
+/** Newest first, and the unread above the read. A THREAD that has lost its new actor is read before it moves down. */
+export function isInOrder(view: View, edges: NotificationEdge[]): boolean {
+  const mayLag = (edge: NotificationEdge) =>
+    lacksPost(edge.node) || laggingActs(view, topicOf(view.world, edge)).length > 0;
+  const mayBeTooHigh = (edge: NotificationEdge) => edge.node.kind === 'THREAD' && mayLag(edge);
+  const lastUnread = edges.findLastIndex(({ node }) => !node.isRead);
+  return edges.every((edge, index) => {
+    const { node } = edge;
+    const newer = edges[index - 1] ?? edge;
+    return (
+      newer.node.updatedAt >= node.updatedAt && (!node.isRead || index > lastUnread || mayBeTooHigh(edge))
+    );
+  });
+}
+
 /** How a user's whole list differs from the model, for when no write is under way. */
 export function listDifferences(view: View, { edges, unreadCount }: NotificationList): string[] {
   const expected = new Map(topicsOf(view).map((topic) => [topicText(topic), standingActs(view, topic)]));

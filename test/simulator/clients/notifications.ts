@@ -1,5 +1,5 @@
 import * as Op from '../../generated/operations.js';
-import { checkNotification, checkPostGiven } from '../checks/notifications.js';
+import { checkNotification, checkPostGiven, isInOrder } from '../checks/notifications.js';
 import type { NotificationEdge, NotificationList } from '../checks/notifications.js';
 import { begin, tick } from '../model/time.js';
 import { View } from '../model/view.js';
@@ -14,11 +14,7 @@ async function readNotificationPage(sim: Simulation, user: User, first: number, 
     checkNotification(sim.report, view, edge);
     checkPostGiven(sim.report, view, edge);
   }
-  const isOrdered = page.edges.every(({ node }, index) => {
-    const newer = page.edges[index - 1]?.node ?? node;
-    return newer.updatedAt >= node.updatedAt && (node.isRead || !newer.isRead);
-  });
-  sim.report.check('notifications in order', isOrdered, () => `${answer}`);
+  sim.report.check('notifications in order', isInOrder(view, page.edges), () => `${answer}`);
   return page;
 }
 
