@@ -87,9 +87,9 @@ export function checkPostGiven(report: Report, view: View, { node }: Notificatio
 
 /** Newest first, and the unread above the read. A THREAD that has lost its new actor is read before it moves down. */
 export function isInOrder(view: View, edges: NotificationEdge[]): boolean {
-  const mayLag = (edge: NotificationEdge) =>
-    lacksPost(edge.node) || laggingActs(view, topicOf(view.world, edge)).length > 0;
-  const mayBeTooHigh = (edge: NotificationEdge) => edge.node.kind === 'THREAD' && mayLag(edge);
+  const mayBeTooHigh = (edge: NotificationEdge) =>
+    edge.node.kind === 'THREAD' &&
+    (lacksPost(edge.node) || laggingActs(view, topicOf(view.world, edge)).length > 0);
   const lastUnread = edges.findLastIndex(({ node }) => !node.isRead);
   return edges.every((edge, index) => {
     const { node } = edge;
