@@ -14,11 +14,24 @@ const READY_MS = 10_000;
 const BYSTANDER_MS = 10_000;
 
 /** While a process is frozen, the others take writes and read markers, count likes and send notifications. */
-export function checkOthersGoOn(sim: Simulation, frozen: Node) {
-  const { world, claims, canary } = sim;
+export async function checkOthersGoOn(sim: Simulation, frozen: Node) {
+  const { world, claims, canary, report } = sim;
+  const steps = new Map<string, string>();
+  const reach = (step: string) => void steps.set(step, steps.get(step) ?? `${step} at ${report.elapsed}`);
   const marks = world.members.map((user) => claims.using(user, () => poll(sim, user, 'spare')));
-  const work = Promise.all([canary.postAndLike(sim.fleet.apis), ...marks]);
-  return inTime(sim, 'others go on', `work without ${frozen.name}`, work, BYSTANDER_MS);
+  const work = Promise.all([
+    canary.postAndLike(sim.fleet.apis, reach),
+    Promise.all(marks).then(() => reach('markers read')),
+  ]);
+  try {
+    await inTime(sim, 'others go on', `work without ${frozen.name}`, work, BYSTANDER_MS);
+  } catch (error) {
+    // Still frozen. Work that ends now was slow, and work that does not is waiting for the frozen node.
+    await Promise.race([work, sleep(BYSTANDER_MS)]);
+    throw error;
+  } finally {
+    report.note(`with ${frozen.name} frozen: ${[...steps.values()].join(', ') || 'no step'}`);
+  }
 }
 
 /** From the moment at which PostgreSQL can be reached, each node is ready, and each API node writes. */

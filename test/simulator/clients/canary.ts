@@ -33,17 +33,22 @@ export class Canary {
 
   /**
    * Gives a new post's id once it is liked, and the workers have counted the like and told the author. The fan
-   * is on another node if there is one, since a node counts its own likes at once.
+   * is on another node if there is one, since a node counts its own likes at once. It tells `reach` of each step.
    */
-  async postAndLike([home, away]: Node[]) {
+  async postAndLike([home, away]: Node[], reach?: (step: string) => void) {
     const { gateway } = this;
     const created = await gateway.run(this.#author, Op.SimCreatePostDocument, this.#newPost(), home);
     const { id } = created.data.createPost.timelineEdge!.node.post;
+    reach?.('posted');
     await gateway.run(this.#fan, Op.SimLikeDocument, { postId: id }, away);
+    reach?.('liked');
     await until(async () => {
       const { post } = (await gateway.run(this.#author, Op.SimPostStateDocument, { id }, home)).data;
       const { data } = await gateway.run(this.#author, Op.SimNotificationsDocument, { first: 1 });
-      return post?.likeCount === 1 && data.notifications?.edges[0]?.node.post?.id === id;
+      const [isCounted, isTold] = [post?.likeCount === 1, data.notifications?.edges[0]?.node.post?.id === id];
+      if (isCounted) reach?.('counted');
+      if (isTold) reach?.('notified');
+      return isCounted && isTold;
     }, 250);
     return id;
   }

@@ -5,6 +5,7 @@ import type { Simulation } from '../simulation.js';
 import type { Node } from '../system/fleet.js';
 import { whileFrozen } from '../system/freeze.js';
 import { withPostgres } from '../system/stores.js';
+import { until } from '../system/until.js';
 import { inMidWrite } from './processes.js';
 
 export const freezeApiNode = (sim: Simulation) => freezeOneOf(sim, sim.fleet.apis);
@@ -15,8 +16,11 @@ export const freezeWorker = (sim: Simulation) => freezeOneOf(sim, sim.fleet.work
  * and keeps it back. The node stays frozen until the others have shown that they do not need it.
  */
 async function freezeOneOf(sim: Simulation, nodes: Node[]) {
-  const { fleet, gateway, random } = sim;
+  const { canary, fleet, gateway, random } = sim;
   await fleet.allUp();
+  // A node that has just started needs half a second of processor time up to its first write. Beside other seeds
+  // that can take ten, which would look like a wait for the frozen node.
+  await Promise.all(fleet.apis.map((node) => until(() => canary.canWrite(node), 100)));
   const commits = new Map(nodes.map((node) => [node, node.network.postgres.hold(/COMMIT/)]));
   const catches = [...commits].map(([node, { caught }]) => caught.then(() => node));
   const committing = await Promise.race([...catches, sleep(800)]);
