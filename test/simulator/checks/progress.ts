@@ -38,7 +38,7 @@ export async function checkOthersGoOn(sim: Simulation, frozen: Node) {
 export function checkReadyAgain(sim: Simulation, nodes = sim.fleet.nodes) {
   const recovers = async (node: Node) => {
     await until(() => sim.fleet.isReady(node), 100);
-    if (node.role === 'api') await until(() => sim.canary.canWrite(node), 100);
+    if (node.role === 'api') await sim.canary.untilWrites(node);
   };
   return Promise.all(
     nodes.map((node) => inTime(sim, 'ready again', `${node.name}'s recovery`, recovers(node))),

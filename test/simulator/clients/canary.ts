@@ -26,9 +26,10 @@ export class Canary {
     await this.gateway.run(this.#author, Op.SimApproveFollowerDocument, { userId: fanId });
   }
 
-  /** Says whether this node acknowledged a post at the first attempt. */
-  canWrite(node: Node): Promise<boolean> {
-    return this.gateway.tryOnce(this.#author, [Op.SimCreatePostDocument, this.#newPost()], node);
+  /** Sends this node new posts, each once, until it acknowledges one. */
+  untilWrites(node: Node) {
+    const post = () => this.gateway.tryOnce(this.#author, [Op.SimCreatePostDocument, this.#newPost()], node);
+    return until(post, 100);
   }
 
   /**

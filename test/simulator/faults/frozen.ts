@@ -5,7 +5,6 @@ import type { Simulation } from '../simulation.js';
 import type { Node } from '../system/fleet.js';
 import { whileFrozen } from '../system/freeze.js';
 import { withPostgres } from '../system/stores.js';
-import { until } from '../system/until.js';
 import { inMidWrite } from './processes.js';
 
 export const freezeApiNode = (sim: Simulation) => freezeOneOf(sim, sim.fleet.apis);
@@ -20,7 +19,7 @@ async function freezeOneOf(sim: Simulation, nodes: Node[]) {
   await fleet.allUp();
   // A node that has just started needs half a second of processor time up to its first write. Beside other seeds
   // that can take ten, which would look like a wait for the frozen node.
-  await Promise.all(fleet.apis.map((node) => until(() => canary.canWrite(node), 100)));
+  await Promise.all(fleet.apis.map((node) => canary.untilWrites(node)));
   const commits = new Map(nodes.map((node) => [node, node.network.postgres.hold(/COMMIT/)]));
   const catches = [...commits].map(([node, { caught }]) => caught.then(() => node));
   const committing = await Promise.race([...catches, sleep(800)]);
